@@ -1,0 +1,176 @@
+"""The four counts, and the measures that follow from them."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Bools, number, plain
+from .labels import truth_and_calls
+from .measures import CELLS, MEASURES, divide
+
+
+def _measure(key: str) -> Any:
+    measure = MEASURES[key]
+    return property(measure, doc=f"{measure.name}: {measure.formula}.")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Confusion:
+    """A two-class confusion matrix, or a whole curve of them.
+
+    Each measure in `MEASURES` is an attribute, under its usual synonyms too. A measure is NaN
+    where it is undefined.
+
+    Parameters
+    ----------
+    tp, fp, fn, tn : number or array
+        True positives, false positives, false negatives and true negatives. Weighted and
+        expected counts may be fractional. With arrays, each measure is an array.
+
+    Examples
+    --------
+    >>> from benchwidgets import metrics
+    >>> c = metrics.Confusion(tp=4, fp=1, fn=2, tn=5)
+    >>> c.accuracy, c.precision, round(c.recall, 3)
+    (0.75, 0.8, 0.667)
+    >>> c.recall == c.sensitivity == c.tpr == c.power
+    True
+    """
+
+    tp: Any
+    fp: Any
+    fn: Any
+    tn: Any
+
+    accuracy = _measure("accuracy")
+    error = error_rate = _measure("error")
+    precision = ppv = _measure("precision")
+    recall = sensitivity = tpr = power = _measure("recall")
+    specificity = tnr = _measure("specificity")
+    fpr = false_positive_rate = alpha = _measure("fpr")
+    fnr = false_negative_rate = miss_rate = beta = _measure("fnr")
+    npv = _measure("npv")
+    fdr = false_discovery_rate = _measure("fdr")
+    false_omission_rate = _measure("false_omission_rate")
+    f1 = f_score = _measure("f1")
+    mcc = _measure("mcc")
+    balanced_accuracy = _measure("balanced_accuracy")
+    youden_j = _measure("youden_j")
+    prevalence = _measure("prevalence")
+
+    def __post_init__(self) -> None:
+        counts = [_checked_count(getattr(self, cell), cell) for cell in CELLS]
+        if len({count.shape for count in counts if count.ndim}) > 1:
+            shapes = ", ".join(str(count.shape) for count in counts)
+            raise ValueError(f"tp, fp, fn and tn must have the same shape, not {shapes}.")
+        for cell, count in zip(CELLS, np.broadcast_arrays(*counts), strict=True):
+            value = np.broadcast_to(count, count.shape) if count.ndim else count.item()
+            object.__setattr__(self, cell, value)  # broadcast_to gives a read-only view
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Confusion) and all(
+            np.array_equal(getattr(self, cell), getattr(other, cell)) for cell in CELLS
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.tp, self.fp, self.fn, self.tn))
+
+    @classmethod
+    def from_labels(cls, y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None) -> Self:
+        """Count predicted classes against true ones.
+
+        Parameters
+        ----------
+        y_true, y_pred : array-like
+            The true and the predicted class of each row.
+        pos_label : optional
+            The positive class. Needed unless the labels are booleans, 0/1 or -1/1.
+
+        Examples
+        --------
+        >>> Confusion.from_labels(["ill", "ill", "well"], ["ill", "well", "well"], pos_label="ill")
+        Confusion(tp=1, fp=0, fn=1, tn=1)
+        """
+        positive, called, _ = truth_and_calls(y_true, y_pred, pos_label)
+        return cls(**{cell: int(rows.sum()) for cell, rows in cell_rows(positive, called).items()})
+
+    @property
+    def n_positive(self) -> Any:
+        """The number of truly positive samples, TP + FN."""
+        return self.tp + self.fn
+
+    @property
+    def n_negative(self) -> Any:
+        """The number of truly negative samples, FP + TN."""
+        return self.fp + self.tn
+
+    @property
+    def n(self) -> Any:
+        """The number of samples."""
+        return self.n_positive + self.n_negative
+
+    def fbeta(self, beta: float) -> Any:
+        """Return the F-score in which recall counts `beta` times as much as precision.
+
+        Examples
+        --------
+        >>> round(Confusion(tp=4, fp=1, fn=2, tn=5).fbeta(2), 3)
+        0.69
+        """
+        weight = number(beta, "beta", low=0) ** 2
+        hits = (1 + weight) * self.tp
+        return plain(divide(hits, hits + weight * self.fn + self.fp))
+
+    def at_prevalence(self, prevalence: ArrayLike) -> "Confusion":
+        """Return the counts expected of as many samples at another prevalence.
+
+        The true and false positive rates stay as they are.
+
+        Parameters
+        ----------
+        prevalence : float or array
+            The share of positives, from 0 to 1.
+
+        Examples
+        --------
+        >>> round(Confusion(tp=4, fp=1, fn=2, tn=5).at_prevalence(0.01).precision, 3)
+        0.039
+        """
+        share = np.asarray(prevalence)
+        for extreme in (share.min(), share.max()) if share.ndim else (share.item(),):
+            number(extreme, "prevalence", 0, 1)
+        for name, count in (("positives", self.n_positive), ("negatives", self.n_negative)):
+            if not np.all(count):
+                raise ValueError(
+                    f"There are no {name}, so how they would be called at another prevalence "
+                    "is unknown. Use counts that include both classes."
+                )
+        positives, negatives = self.n * share, self.n * (1 - share)
+        return Confusion(
+            tp=positives * self.recall,
+            fp=negatives * self.fpr,
+            fn=positives * self.fnr,
+            tn=negatives * self.specificity,
+        )
+
+
+def cell_rows(positive: Bools, called: Bools) -> dict[str, Bools]:
+    """Return which rows fall in each cell."""
+    return {
+        "tp": positive & called,
+        "fp": ~positive & called,
+        "fn": positive & ~called,
+        "tn": ~positive & ~called,
+    }
+
+
+def _checked_count(value: Any, cell: str) -> Any:
+    count = np.asarray(value)
+    if count.dtype.kind not in "iuf":
+        raise TypeError(f"{cell} must be a count, not {value!r}.")
+    wrong = ~(np.isfinite(count) & (count >= 0))
+    if wrong.any():
+        raise ValueError(f"{cell} must be a count of zero or more, not {count[wrong][0]}.")
+    return count.astype(np.float64 if count.dtype.kind == "f" else np.int64)

@@ -1,0 +1,275 @@
+"""A threshold swept through the scores: every count, curve and area."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import areas
+from .arrays import Floats, check_rows_match, fraction, number, numbers, weights
+from .confusion import Confusion
+from .labels import truth
+from .ranking import Ranking, Steps
+
+# Weighted rates carry rounding error, which must not decide whether a target is met.
+RATE_TOLERANCE = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class ROCCurve:
+    """The points of a ROC curve, from (0, 0) to (1, 1), one for each distinct score.
+
+    Attributes
+    ----------
+    fpr, tpr : ndarray
+        False and true positive rates.
+    thresholds : ndarray
+        A threshold that gives each point.
+
+    Examples
+    --------
+    >>> sweep([0, 1, 0, 1], [1, 2, 3, 4]).roc_curve.tpr
+    array([0. , 0.5, 0.5, 1. , 1. ])
+    """
+
+    fpr: Floats
+    tpr: Floats
+    thresholds: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class PRCurve:
+    """The points of a precision-recall curve, one for each distinct score, by rising recall.
+
+    There is no point for calling nothing positive, where precision is undefined.
+
+    Attributes
+    ----------
+    recall, precision : ndarray
+    thresholds : ndarray
+        A threshold that gives each point.
+
+    Examples
+    --------
+    >>> sweep([0, 1, 0, 1], [1, 2, 3, 4]).pr_curve.precision.round(2)
+    array([1.  , 0.5 , 0.67, 0.5 ])
+    """
+
+    recall: Floats
+    precision: Floats
+    thresholds: Floats
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep:
+    """One model's scores, sorted once. Make one with `sweep`.
+
+    Examples
+    --------
+    >>> sweep([0, 1, 0, 1], [1, 2, 3, 4])
+    Sweep(n_positive=2, n_negative=2, roc_auc=0.75, average_precision=0.8333)
+    """
+
+    _ranking: Ranking
+    _prevalence: float | None = None
+
+    def __repr__(self) -> str:
+        names = ["n_positive", "n_negative"]
+        if self.n_positive and self.n_negative:
+            names += ["roc_auc", "average_precision"]
+        values = (f"{name}={round(getattr(self, name), 4)}" for name in names)
+        return f"Sweep({', '.join(values)})"
+
+    @property
+    def n_positive(self) -> float:
+        """The number of positives observed, or their total weight."""
+        return _as_python(self._ranking.positives.total)
+
+    @property
+    def n_negative(self) -> float:
+        """The number of negatives observed, or their total weight."""
+        return _as_python(self._ranking.negatives.total)
+
+    @property
+    def prevalence(self) -> float:
+        """The share of positives, which is the baseline of the precision-recall curve."""
+        return self._prevalence or self.n_positive / (self.n_positive + self.n_negative)
+
+    def at(self, threshold: ArrayLike) -> Confusion:
+        """Return the confusion matrix at a threshold, or at each of an array of them.
+
+        Examples
+        --------
+        >>> sweep([0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9]).at(0.3)
+        Confusion(tp=2, fp=1, fn=0, tn=1)
+        """
+        cuts = np.asarray(threshold)
+        if cuts.dtype.kind not in "iuf":
+            raise TypeError(f"threshold must be a number, not {threshold!r}.")
+        if np.isnan(cuts).any():
+            raise ValueError("threshold must be a number, not NaN.")
+        counts = Confusion(**self._ranking.counts(cuts.astype(np.float64)))
+        return counts if self._prevalence is None else counts.at_prevalence(self._prevalence)
+
+    def at_prevalence(self, prevalence: float) -> "Sweep":
+        """Return this sweep with the classes reweighted to another prevalence.
+
+        Examples
+        --------
+        >>> rare = sweep([0, 1, 0, 1], [1, 2, 3, 4]).at_prevalence(0.01)
+        >>> rare.roc_auc, round(rare.average_precision, 3)
+        (0.75, 0.51)
+        """
+        self._require_both_classes()
+        return replace(self, _prevalence=fraction(prevalence, "prevalence"))
+
+    @cached_property
+    def thresholds(self) -> Floats:
+        """One threshold for each possible set of calls, from none positive to all.
+
+        Each lies midway between two observed scores, or just beyond the ends.
+        """
+        thresholds = self._ranking.all_thresholds()
+        thresholds.flags.writeable = False
+        return thresholds
+
+    @property
+    def roc_curve(self) -> ROCCurve:
+        """The ROC curve."""
+        self._require_both_classes()
+        counts = self.at(self.thresholds)
+        return ROCCurve(counts.fpr, counts.tpr, self.thresholds)
+
+    @property
+    def pr_curve(self) -> PRCurve:
+        """The precision-recall curve."""
+        self._require_both_classes()
+        counts = self.at(self.thresholds[1:])
+        return PRCurve(counts.recall, counts.precision, self.thresholds[1:])
+
+    @cached_property
+    def roc_auc(self) -> float:
+        """The area under the ROC curve: the share of pairs ranked correctly, ties counting half."""
+        return float(areas.roc_auc(self._steps, self.n_positive, self.n_negative))
+
+    @cached_property
+    def average_precision(self) -> float:
+        """The area under the precision-recall staircase."""
+        return float(areas.average_precision(self._steps, self.n_positive, self._negative_weight))
+
+    def precision_at_recall(self, recall: float) -> float:
+        """Return the highest precision among thresholds whose recall is at least `recall`.
+
+        Examples
+        --------
+        >>> round(sweep([0, 1, 0, 1], [1, 2, 3, 4]).precision_at_recall(0.9), 3)
+        0.667
+        """
+        wanted = number(recall, "recall", 0, 1)
+        enough = self._steps.tp_after / self.n_positive >= wanted - RATE_TOLERANCE
+        return float(areas.step_precision(self._steps, self._negative_weight)[enough].max())
+
+    @property
+    def _steps(self) -> Steps:
+        self._require_both_classes()
+        return self._ranking.steps
+
+    @property
+    def _negative_weight(self) -> float:
+        """How much a negative counts beside a positive, at this prevalence."""
+        if self._prevalence is None:
+            return 1.0
+        return (1 - self._prevalence) / self._prevalence * self.n_positive / self.n_negative
+
+    def _require_both_classes(self) -> None:
+        if not (self.n_positive and self.n_negative):
+            missing = "negative" if self.n_positive else "positive"
+            raise ValueError(
+                f"y_true has no {missing} samples, and a curve or area needs both classes. "
+                "Check the labels and pos_label."
+            )
+
+
+def sweep(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
+    *,
+    inclusive: bool = False,
+    lower_is_positive: bool = False,
+) -> Sweep:
+    """Sort one model's scores, ready for any threshold, curve or area.
+
+    Parameters
+    ----------
+    y_true : array-like
+        The true class of each row.
+    y_score : array-like
+        The model's score for each row, on any scale.
+    pos_label : optional
+        The positive class. Needed unless the labels are booleans, 0/1 or -1/1. With more than
+        two labels, all the others are negative.
+    sample_weight : array-like, optional
+        How much each row counts; zero or more.
+    inclusive : bool, default False
+        Call a score equal to the threshold positive. By default only higher scores are.
+    lower_is_positive : bool, default False
+        Call scores below the threshold positive, as for p-values.
+
+    Returns
+    -------
+    Sweep
+
+    Examples
+    --------
+    >>> from benchwidgets import metrics
+    >>> s = metrics.sweep([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> s.roc_auc, s.at(0.5).precision
+    (0.75, 1.0)
+    """
+    positive, _ = truth(y_true, pos_label)
+    scores = numbers(y_score, "y_score")
+    row_weights = None if sample_weight is None else weights(sample_weight)
+    check_rows_match({"y_true": y_true, "y_score": y_score, "sample_weight": sample_weight})
+    return Sweep(Ranking(positive, scores, row_weights, inclusive, lower_is_positive))
+
+
+def roc_auc(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
+) -> float:
+    """Return the area under the ROC curve. The parameters are those of `sweep`.
+
+    Examples
+    --------
+    >>> roc_auc(["ill", "ill", "well", "well"], [0.9, 0.3, 0.4, 0.2], pos_label="ill")
+    0.75
+    """
+    return sweep(y_true, y_score, pos_label, sample_weight).roc_auc
+
+
+def average_precision(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
+) -> float:
+    """Return the area under the precision-recall staircase. The parameters are those of `sweep`.
+
+    Examples
+    --------
+    >>> average_precision([1] + [0] * 9, [0.3] * 10)
+    0.1
+    """
+    return sweep(y_true, y_score, pos_label, sample_weight).average_precision
+
+
+def _as_python(count: Any) -> float:
+    return count if isinstance(count, int) else float(count)

@@ -1,0 +1,102 @@
+"""Decide which class is the positive one, without ever guessing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .arrays import Bools, check_rows_match, column, plain
+
+_MOST_LABELS_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The positive label, and a name for each side of a two-class problem."""
+
+    pos_label: Any
+    positive: str
+    negative: str
+
+    def is_positive(self, labels: NDArray[Any]) -> Bools:
+        return np.asarray(labels == self.pos_label, dtype=bool)
+
+
+def distinct_labels(labels: NDArray[Any]) -> list[Any]:
+    """List the labels that occur, in order."""
+    if labels.dtype.kind in "biuf":
+        low, high = labels.min(), labels.max()
+        # Two labels are the usual case, and this is much quicker than sorting.
+        if ((labels == low) | (labels == high)).all():
+            return sorted({low.item(), high.item()})
+        return list(np.unique(labels).tolist())
+    found = {plain(label) for label in set(labels.tolist())}
+    return sorted(found, key=lambda label: (isinstance(label, str), label))
+
+
+def choose_classes(found: Sequence[Any], pos_label: Any, name: str = "y_true") -> Classes:
+    """Apply the positive-class convention to the labels found."""
+    if pos_label is None:
+        if not (set(found) <= {0, 1} or set(found) <= {-1, 1}):
+            advice = "Say which is the positive class with pos_label=..."
+            if _look_continuous(found):
+                advice = "These look like scores: the true classes come first, then the scores."
+            raise ValueError(f"{name} has the labels {list_labels(found)}. {advice}")
+        pos_label = True if isinstance(found[0], bool) else 1
+    pos_label = plain(pos_label)
+    if np.ndim(pos_label):
+        raise TypeError(f"pos_label must be one label, not {pos_label!r}.")
+    others = [label for label in found if label != pos_label]
+    if len(others) == len(found) > 1:
+        raise ValueError(
+            f"pos_label={pos_label!r} is not in {name}. Choose one of {list_labels(found)}."
+        )
+    positive = _name(next((label for label in found if label == pos_label), pos_label))
+    negative = _name(others[0]) if len(others) == 1 else f"not {positive}"
+    return Classes(pos_label, positive, negative)
+
+
+def truth(y_true: ArrayLike, pos_label: Any) -> tuple[Bools, Classes]:
+    """Return which rows are positive, and the classes' names."""
+    labels = column(y_true, "y_true")
+    classes = choose_classes(distinct_labels(labels), pos_label)
+    return classes.is_positive(labels), classes
+
+
+def truth_and_calls(
+    y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any, name: str = "y_pred"
+) -> tuple[Bools, Bools, Classes]:
+    """Return which rows are positive, which are called positive, and the classes' names."""
+    labels, calls = column(y_true, "y_true"), column(y_pred, name)
+    check_rows_match({"y_true": y_true, name: y_pred})
+    true, called = distinct_labels(labels), distinct_labels(calls)
+    unseen = [label for label in called if label not in true]
+    if _look_continuous(unseen):
+        raise ValueError(
+            f"{name} holds scores such as {unseen[-1]!r}, not predicted classes. "
+            "Compare them with a threshold first, or pass them where scores are expected."
+        )
+    if len(unseen) == len(called) and len(true) + len(unseen) > 2:
+        raise ValueError(
+            f"y_true has the labels {list_labels(true)} but {name} has {list_labels(called)}. "
+            "Use the same labels in both."
+        )
+    classes = choose_classes(true + unseen, pos_label, f"y_true with {name}")
+    return classes.is_positive(labels), classes.is_positive(calls), classes
+
+
+def list_labels(labels: Sequence[Any]) -> str:
+    """List labels or names for an error message."""
+    listed = ", ".join(repr(label) for label in labels[:_MOST_LABELS_LISTED])
+    unlisted = len(labels) - _MOST_LABELS_LISTED
+    return f"{listed} and {unlisted:,} more" if unlisted > 0 else listed
+
+
+def _look_continuous(labels: Sequence[Any]) -> bool:
+    return any(isinstance(label, float) and not label.is_integer() for label in labels)
+
+
+def _name(label: Any) -> str:
+    return str(int(label) if isinstance(label, float) and label.is_integer() else label)

@@ -1,0 +1,55 @@
+"""Small summaries of a sweep that are enough to draw it, however many rows it has."""
+
+import numpy as np
+
+from .arrays import Floats
+from .curves import Sweep
+
+# Between two outline points neither rate moves by more than this, and no count grows by more
+# than four times this share, which bounds the change in precision alike at any prevalence.
+TOLERANCE = 0.001
+
+
+def outline_thresholds(sweep: Sweep) -> Floats:
+    """Return thresholds that trace the unweighted curves closely, from no calls to all."""
+    ranking = sweep._ranking
+    landmarks = [side.values[-_landmark_ranks(len(side.values))] for side in ranking.classes]
+    scores = np.unique(np.concatenate(landmarks))
+    # Both sides of each score, so that a large tie keeps both ends of its segment.
+    beside = np.nextafter(scores, np.inf if ranking.inclusive else -np.inf)
+    neighbours = ranking.neighbours(ranking.sign * np.concatenate([scores, beside]))
+    rising = np.unique(ranking.between(*neighbours))
+    return np.asarray(rising[::-1] if ranking.sign > 0 else rising)
+
+
+def score_range(sweep: Sweep) -> tuple[float, float]:
+    """Return the lowest and highest score."""
+    low, high = sorted(sweep._ranking.sign * end + 0.0 for end in sweep._ranking.extent)
+    return low, high
+
+
+def gap_around(sweep: Sweep, threshold: float) -> tuple[float, float]:
+    """Return the scores between which every threshold makes the same calls as this one."""
+    ranking = sweep._ranking
+    low, high = sorted(float(ranking.sign * end) for end in ranking.neighbours(threshold))
+    return low, high
+
+
+def few_distinct_scores(sweep: Sweep, most: int) -> Floats | None:
+    """Return the distinct scores in rising order, or None if there are more than `most`."""
+    found: set[float] = set()
+    for side in sweep._ranking.classes:
+        position = 0
+        while position < len(side.values) and len(found) <= most:
+            found.add(sweep._ranking.sign * side.values[position])
+            position = int(np.searchsorted(side.values, side.values[position], "right"))
+    return np.array(sorted(found)) if len(found) <= most else None
+
+
+def _landmark_ranks(n: int) -> np.ndarray:
+    """Ranks from the top: every one at first, then further apart."""
+    ranks = [1]
+    while ranks[-1] < n:
+        stride = max(1, int(TOLERANCE * min(4 * ranks[-1], n)))
+        ranks.append(min(n, ranks[-1] + stride))
+    return np.array(ranks)
