@@ -1,1 +1,67 @@
+"""Jupyter widgets for teaching and doing model evaluation.
+
+Examples
+--------
+>>> import benchwidgets as bw
+>>> roc = bw.ROCExplorer([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+>>> roc.state.threshold = 0.3
+>>> roc.state.confusion
+Confusion(tp=2, fp=1, fn=0, tn=1)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from . import datasets, metrics, resampling
+    from .metrics import Predictions
+    from .state.counts import CountsState
+    from .state.resampling import ResamplingState
+    from .state.threshold import ThresholdState
+    from .widgets.confusion import ConfusionWidget
+    from .widgets.cv import CVVisualizer
+    from .widgets.dashboard import ThresholdDashboard
+    from .widgets.pr import PRExplorer
+    from .widgets.roc import ROCExplorer
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "CVVisualizer",
+    "ConfusionWidget",
+    "CountsState",
+    "PRExplorer",
+    "Predictions",
+    "ROCExplorer",
+    "ResamplingState",
+    "ThresholdDashboard",
+    "ThresholdState",
+    "datasets",
+    "metrics",
+    "resampling",
+]
+
+# Loaded on first use, so that importing benchwidgets.metrics costs only numpy.
+_HOMES = {
+    "CVVisualizer": "widgets.cv",
+    "ConfusionWidget": "widgets.confusion",
+    "CountsState": "state.counts",
+    "PRExplorer": "widgets.pr",
+    "Predictions": "metrics",
+    "ROCExplorer": "widgets.roc",
+    "ResamplingState": "state.resampling",
+    "ThresholdDashboard": "widgets.dashboard",
+    "ThresholdState": "state.threshold",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    if name in __all__:
+        return import_module(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

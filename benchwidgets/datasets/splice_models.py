@@ -4,6 +4,8 @@ The scores are stored, so that they load at once and the course's figures do not
 scikit-learn's version. `make splice-predictions` computes them again.
 """
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -15,12 +17,13 @@ STORED = DATA / "splice_predictions.csv.gz"
 
 
 def splice_predictions() -> Predictions:
-    """Load three models' probabilities that each of 3,190 real sequences is a splice donor.
+    """Load three models' scores, from 0 to 1, for whether each of 3,190 sequences is a donor.
 
-    Each probability comes from a model that saw neither that sequence nor a copy of it, in
+    Each score comes from a model that saw neither that sequence nor a copy of it, in
     five-fold cross-validation. The models are:
 
-    - "4-mer counts": logistic regression on word counts, blind to position;
+    - "4-mer counts": logistic regression on word counts, blind to position, with the classes
+      weighted equally;
     - "Intron bases": naive Bayes on bases 33 to 60, blind to the junction itself;
     - "All bases": logistic regression on all 60 positions.
 
@@ -45,11 +48,14 @@ def compute_splice_scores() -> pd.DataFrame:
     splice = load_splice()
     # Dealt out by group number: copies stay together, and no library's shuffling is involved.
     folds = PredefinedSplit(splice.groups % 5)
-    logistic = LogisticRegression(C=0.1, solver="newton-cholesky", tol=1e-10)
+    logistic = partial(LogisticRegression, solver="newton-cholesky", tol=1e-10)
     models = {
-        "4-mer counts": (logistic, kmer_counts(splice.sequences, k=4)),
+        "4-mer counts": (
+            logistic(C=0.005, class_weight="balanced"),
+            kmer_counts(splice.sequences, k=4),
+        ),
         "Intron bases": (BernoulliNB(binarize=0.5), one_hot(splice.sequences.str[32:])),
-        "All bases": (logistic, one_hot(splice.sequences)),
+        "All bases": (logistic(C=0.1), one_hot(splice.sequences)),
     }
     is_donor = np.asarray(splice.labels == "donor")
     return pd.DataFrame(

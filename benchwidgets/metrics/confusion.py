@@ -1,7 +1,7 @@
 """The four counts, and the measures that follow from them."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -77,8 +77,8 @@ class Confusion:
     def __hash__(self) -> int:
         return hash((self.tp, self.fp, self.fn, self.tn))
 
-    @classmethod
-    def from_labels(cls, y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None) -> Self:
+    @staticmethod
+    def from_labels(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None) -> "Confusion":
         """Count predicted classes against true ones.
 
         Parameters
@@ -93,8 +93,8 @@ class Confusion:
         >>> Confusion.from_labels(["ill", "ill", "well"], ["ill", "well", "well"], pos_label="ill")
         Confusion(tp=1, fp=0, fn=1, tn=1)
         """
-        positive, called, _ = truth_and_calls(y_true, y_pred, pos_label)
-        return cls(**{cell: int(rows.sum()) for cell, rows in cell_rows(positive, called).items()})
+        positive, (called,), _ = truth_and_calls(y_true, {"y_pred": y_pred}, pos_label)
+        return count_cells(positive, called)
 
     @property
     def n_positive(self) -> Any:
@@ -164,6 +164,11 @@ def cell_rows(positive: Bools, called: Bools) -> dict[str, Bools]:
         "fn": positive & ~called,
         "tn": ~positive & ~called,
     }
+
+
+def count_cells(positive: Bools, called: Bools) -> Confusion:
+    """Count the rows in each cell."""
+    return Confusion(**{cell: rows.sum() for cell, rows in cell_rows(positive, called).items()})
 
 
 def _checked_count(value: Any, cell: str) -> Any:

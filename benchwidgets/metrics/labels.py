@@ -1,6 +1,6 @@
 """Decide which class is the positive one, without ever guessing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,13 +66,23 @@ def truth(y_true: ArrayLike, pos_label: Any) -> tuple[Bools, Classes]:
 
 
 def truth_and_calls(
-    y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any, name: str = "y_pred"
-) -> tuple[Bools, Bools, Classes]:
-    """Return which rows are positive, which are called positive, and the classes' names."""
-    labels, calls = column(y_true, "y_true"), column(y_pred, name)
-    check_rows_match({"y_true": y_true, name: y_pred})
-    true, called = distinct_labels(labels), distinct_labels(calls)
-    unseen = [label for label in called if label not in true]
+    y_true: ArrayLike, y_preds: Mapping[str, ArrayLike], pos_label: Any
+) -> tuple[Bools, list[Bools], Classes]:
+    """Return which rows are positive, which each named input calls so, and the classes' names."""
+    labels = column(y_true, "y_true")
+    calls = {name: column(y_pred, name) for name, y_pred in y_preds.items()}
+    check_rows_match({"y_true": y_true, **y_preds})
+    found = distinct_labels(labels)
+    for name, called in calls.items():
+        found += unseen_labels(distinct_labels(called), found, name)
+    classes = choose_classes(found, pos_label, "y_true with y_pred")
+    return classes.is_positive(labels), [classes.is_positive(c) for c in calls.values()], classes
+
+
+def unseen_labels(called: Sequence[Any], true: Sequence[Any], name: str) -> list[Any]:
+    """Return the predicted labels that are never true, unless they cannot be labels at all."""
+    known = set(true)
+    unseen = [label for label in called if label not in known]
     if _look_continuous(unseen):
         raise ValueError(
             f"{name} holds scores such as {unseen[-1]!r}, not predicted classes. "
@@ -83,8 +93,7 @@ def truth_and_calls(
             f"y_true has the labels {list_labels(true)} but {name} has {list_labels(called)}. "
             "Use the same labels in both."
         )
-    classes = choose_classes(true + unseen, pos_label, f"y_true with {name}")
-    return classes.is_positive(labels), classes.is_positive(calls), classes
+    return unseen
 
 
 def list_labels(labels: Sequence[Any]) -> str:

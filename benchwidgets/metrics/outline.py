@@ -1,5 +1,10 @@
 """Small summaries of a sweep that are enough to draw it, however many rows it has."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from .arrays import Floats
@@ -10,6 +15,23 @@ from .curves import Sweep
 TOLERANCE = 0.001
 
 
+T = TypeVar("T")
+
+
+def once_per_sweep(summarise: Callable[[Sweep], T]) -> Callable[[Sweep], T]:
+    """Remember a summary for as long as its sweep lives, and no longer."""
+    remembered: WeakKeyDictionary[Sweep, T] = WeakKeyDictionary()
+
+    @wraps(summarise)
+    def recall(sweep: Sweep) -> T:
+        if sweep not in remembered:
+            remembered[sweep] = summarise(sweep)
+        return remembered[sweep]
+
+    return recall
+
+
+@once_per_sweep
 def outline_thresholds(sweep: Sweep) -> Floats:
     """Return thresholds that trace the unweighted curves closely, from no calls to all."""
     ranking = sweep._ranking

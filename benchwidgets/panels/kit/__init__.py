@@ -1,0 +1,1 @@
+"""General parts: plots, readouts, controls, layout, the theme and static export."""

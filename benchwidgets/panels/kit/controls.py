@@ -1,0 +1,162 @@
+"""Controls. Each shows what `read` returns, and calls `write` only when the user acts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets
+import numpy as np
+
+from .panel import Group, Panel, joined
+from .readouts import Text
+
+
+@dataclass(frozen=True)
+class Binding:
+    """Where a control's value lives."""
+
+    read: Callable[[], Any]
+    write: Callable[[Any], object]
+
+
+def bind(state: object, name: str) -> Binding:
+    """Bind to a setting of a state."""
+    return Binding(lambda: getattr(state, name), lambda value: setattr(state, name, value))
+
+
+class Control(Panel):
+    """An ipywidgets control whose value is the bound value itself."""
+
+    def __init__(self, widget: ipywidgets.DOMWidget, binding: Binding) -> None:
+        super().__init__(widget)
+        self.binding = binding
+        self._drawing = False
+        widget.observe(self._value_changed, "value")
+
+    def draw(self) -> None:
+        self._drawing = True
+        try:
+            with self.widget.hold_sync():
+                self._show(self.binding.read())
+        finally:
+            self._drawing = False
+
+    def _show(self, value: Any) -> None:
+        self.widget.value = value
+
+    def _interpret(self, shown: Any) -> Any:
+        return shown
+
+    def _value_changed(self, change: Any) -> None:
+        if not self._drawing:
+            self.act(lambda: self.binding.write(self._interpret(change.new)))
+
+
+class Choice(Control):
+    """A drop-down list of {value: label}, or of what a function returns."""
+
+    def __init__(
+        self,
+        label: str,
+        options: Mapping[Any, str] | Callable[[], Mapping[Any, str]],
+        binding: Binding,
+    ) -> None:
+        super().__init__(ipywidgets.Dropdown(description=label), binding)
+        self._options = options if callable(options) else lambda: options
+
+    def _show(self, value: Any) -> None:
+        options = [(label, option) for option, label in self._options().items()]
+        if self.changed("options", options):
+            self.widget.options = options
+        self.widget.value = value
+
+
+class NumberField(Control):
+    """A box to type a number in. It neither rounds nor clamps: the state has the last word."""
+
+    def __init__(
+        self, label: str, binding: Binding, write_out: Callable[[Any], str] = "{:.12g}".format
+    ) -> None:
+        super().__init__(ipywidgets.Text(description=label, continuous_update=False), binding)
+        self._write_out = write_out
+
+    def _show(self, value: Any) -> None:
+        self.widget.value = self._write_out(value)
+
+    def _interpret(self, shown: str) -> float:
+        text = shown.strip().replace("−", "-")
+        try:
+            return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+        except ValueError:
+            raise ValueError(f"{shown!r} is not a number. Type one such as 0.25.") from None
+
+
+class Stepper(Control):
+    """A number box that the arrow keys count up and down."""
+
+    def __init__(self, label: str, binding: Binding) -> None:
+        super().__init__(ipywidgets.FloatText(description=label, step=1), binding)
+
+    def _interpret(self, shown: float) -> float:
+        return int(shown) if shown.is_integer() else shown
+
+
+class Slider(Control):
+    """A slider over a rising list of stops.
+
+    Its widget holds only a position: a FloatSlider would round the value that Python gives it,
+    and send that back.
+    """
+
+    def __init__(
+        self, label: str, stops: Sequence[Any] | Callable[[], Sequence[Any]], binding: Binding
+    ) -> None:
+        super().__init__(ipywidgets.IntSlider(description=label, readout=False), binding)
+        self._stops = stops if callable(stops) else lambda: stops
+
+    def _show(self, value: Any) -> None:
+        stops = np.asarray(self._stops())
+        above = min(int(np.searchsorted(stops, value)), len(stops) - 1)
+        nearer_below = above > 0 and value < stops[above - 1] / 2 + stops[above] / 2
+        self.widget.max = max(len(stops) - 1, 1)
+        self.widget.disabled = len(stops) < 2
+        self.widget.value = above - int(nearer_below)
+
+    def _interpret(self, shown: int) -> Any:
+        stops = self._stops()
+        return stops[min(shown, len(stops) - 1)]
+
+
+class Button(Panel):
+    """A button."""
+
+    def __init__(self, label: str, action: Callable[[], object], *, primary: bool = False) -> None:
+        style = "primary" if primary else ""
+        super().__init__(ipywidgets.Button(description=label, button_style=style))
+        self.widget.on_click(lambda _: self.act(action))
+
+
+def checkbox(label: str, binding: Binding) -> Control:
+    """Make a check box."""
+    return Control(ipywidgets.Checkbox(description=label, indent=False), binding)
+
+
+def labelled_slider(
+    label: str,
+    stops: Sequence[Any] | Callable[[], Sequence[Any]],
+    binding: Binding,
+    write_out: Callable[[Any], str] = "{:g}".format,
+    *,
+    main: bool = False,
+) -> Group:
+    """Make a slider with the exact value beside it."""
+    value = Text(lambda: write_out(binding.read()), "bw-slider-value")
+    return joined(
+        Slider(label, stops, binding), value, css_class="bw-main" if main else "bw-stretch"
+    )
+
+
+def model_choice(state: Any) -> Panel:
+    """Make the list of a state's models, which is shown only if there are several."""
+    choice = Choice("Model", lambda: {name: name for name in state.models}, bind(state, "model"))
+    return choice.only_when(lambda: len(state.models) > 1)

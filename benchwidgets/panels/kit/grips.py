@@ -1,0 +1,74 @@
+"""Make something in a plot draggable."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+
+import numpy as np
+
+from . import theme
+from .plot import Plot
+
+_SECONDS_BETWEEN_REDRAWS = 0.025
+
+
+class Grips:
+    """Invisible dots laid over a line or a point, any of which the mouse can take hold of.
+
+    The visible marks follow the state, so they never leave their curve or show a refused value.
+    `dragged` gets the mouse's place in data units.
+    """
+
+    def __init__(self, plot: Plot, dragged: Callable[[float, float], object]) -> None:
+        self._plot, self._dragged = plot, dragged
+        self.mark = plot.dots(theme.INK, size=520, opacity=0)
+        self.mark.enable_move = True
+        self.mark.on_drag_start(self._start)
+        self.mark.on_drag(self._move)
+        self.mark.on_drag_end(self._end)
+        self._held = False
+        self._point = (0.0, 0.0)
+        self._timer: asyncio.TimerHandle | None = None
+        self._ready_at = 0.0
+
+    def place(self, x: Any, y: Any) -> None:
+        """Move the grips, unless one is held: that would pull it from under the mouse."""
+        if not self._held:
+            self._plot.place(self.mark, x, y)
+
+    def place_along(self, x: Any, y: Any, spacing: float = 0.025) -> None:
+        """Spread the grips evenly along a line."""
+        across, up = self._plot.x.to_unit(x), self._plot.y.to_unit(y)
+        along = np.append(0, np.cumsum(np.hypot(np.diff(across), np.diff(up))))
+        stops = np.linspace(0, along[-1], min(120, 1 + round(along[-1] / spacing)))
+        if not self._held:
+            self._plot.pin(self.mark, np.interp(stops, along, across), np.interp(stops, along, up))
+
+    def _start(self, mark: Any, event: dict[str, Any]) -> None:
+        self._held = True
+
+    def _move(self, mark: Any, event: dict[str, Any]) -> None:
+        # The browser sends every mouse event. Acting only on the newest leaves no backlog.
+        self._point = event["point"]["x"], event["point"]["y"]
+        if self._timer is None:
+            try:
+                loop = asyncio.get_running_loop()
+            except RuntimeError:
+                self._report()
+            else:
+                self._timer = loop.call_later(self._ready_at - monotonic(), self._report)
+
+    def _end(self, mark: Any, event: dict[str, Any]) -> None:
+        self._held = False
+        self._point = event["point"]["x"], event["point"]["y"]
+        self._report()
+
+    def _report(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+        started = monotonic()
+        self._plot.act(lambda: self._dragged(*self._plot.from_unit(*self._point)))
+        # A slow redraw earns as long a rest, in which waiting events are skipped.
+        self._ready_at = monotonic() + max(_SECONDS_BETWEEN_REDRAWS, monotonic() - started)

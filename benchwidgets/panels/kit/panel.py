@@ -1,0 +1,133 @@
+"""The tree of panels inside a widget."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Self
+
+import ipywidgets
+
+
+class Panel:
+    """A piece of a widget. `draw` makes it match the state, and is cheap if nothing changed."""
+
+    def __init__(self, widget: ipywidgets.DOMWidget, *css_classes: str) -> None:
+        self.widget = widget
+        self.parent: Panel | None = None
+        self.parts: Sequence[Panel] = ()
+        self._shown_when: Callable[[], object] = lambda: True
+        self._seen: dict[str, tuple[Any, ...]] = {}
+        for name in css_classes:
+            widget.add_class(name)
+
+    def draw(self) -> None:
+        for part in self.parts:
+            part.refresh()
+
+    def refresh(self) -> None:
+        """Draw this panel, or hide it if it does not apply at the moment."""
+        shown = bool(self._shown_when())
+        set_class(self.widget, "bw-hidden", not shown)
+        if shown:
+            self.draw()
+
+    def only_when(self, condition: Callable[[], object]) -> Self:
+        self._shown_when = condition
+        return self
+
+    def shown(self) -> Iterator["Panel"]:
+        """Walk this panel and those inside it, passing over hidden ones."""
+        if self._shown_when():
+            yield self
+            for part in self.parts:
+                yield from part.shown()
+
+    def changed(self, aspect: str, *inputs: Any) -> bool:
+        """Say whether what `aspect` is drawn from differs from last time."""
+        if self._seen.get(aspect) == inputs:
+            return False
+        self._seen[aspect] = inputs
+        return True
+
+    def forget(self) -> None:
+        """Make the next `draw` start afresh."""
+        self._seen.clear()
+        for part in self.parts:
+            part.forget()
+
+    def act(self, action: Callable[[], object]) -> None:
+        """Carry out something that the user did. The widget reports it if it fails."""
+        if self.parent is not None:
+            self.parent.act(action)
+
+
+class Group(Panel):
+    """Panels in a box."""
+
+    def __init__(self, box: ipywidgets.Box, parts: Sequence[Panel], *css_classes: str) -> None:
+        super().__init__(box, *css_classes)
+        self.hold(parts)
+
+    def hold(self, parts: Sequence[Panel]) -> None:
+        """Show these parts, and close those that they replace."""
+        dropped = [part for part in self.parts if part not in parts]
+        self.parts = tuple(parts)
+        for part in parts:
+            part.parent = self
+        self.widget.children = [part.widget for part in parts]
+        for part in dropped:
+            part.parent = None
+            close_tree(part.widget)
+
+
+class Swap(Group):
+    """A place whose panels are built anew whenever `key` changes.
+
+    bqplot cannot lay out a hidden figure, so figures are left out rather than hidden.
+    """
+
+    def __init__(self, key: Callable[[], object], build: Callable[[], Sequence[Panel]]) -> None:
+        super().__init__(ipywidgets.VBox(), [], "bw-swap")
+        self._key, self._build = key, build
+
+    def draw(self) -> None:
+        if self.changed("parts", self._key()):
+            self.hold(self._build())
+        super().draw()
+
+
+def column(*parts: Panel) -> Group:
+    """Stack panels."""
+    return Group(ipywidgets.VBox(), parts, "bw-column")
+
+
+def cards(*parts: Panel) -> Group:
+    """Lay plots and readouts side by side, wrapping on a narrow screen."""
+    return Group(ipywidgets.HBox(), parts, "bw-cards")
+
+
+def controls(*parts: Panel) -> Group:
+    """Lay controls side by side, wrapping on a narrow screen."""
+    return Group(ipywidgets.HBox(), parts, "bw-controls")
+
+
+def joined(*parts: Panel, css_class: str = "bw-stretch") -> Group:
+    """Keep a control together with its readout."""
+    return Group(ipywidgets.HBox(), parts, "bw-joined", css_class)
+
+
+def set_class(widget: ipywidgets.DOMWidget, name: str, present: bool) -> None:
+    """Add or remove a CSS class."""
+    (widget.add_class if present else widget.remove_class)(name)
+
+
+def close_tree(value: object) -> None:
+    """Close a widget and all that it refers to. ipywidgets closes only the one model."""
+    if isinstance(value, ipywidgets.Widget):
+        if value.comm is not None:
+            referred = [getattr(value, name) for name in value.keys]
+            ipywidgets.Widget.close(value)
+            close_tree(referred)
+    elif isinstance(value, dict):
+        close_tree(list(value.values()))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            close_tree(item)

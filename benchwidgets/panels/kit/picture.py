@@ -1,0 +1,212 @@
+"""Lay a widget's cards out as one static picture, for files and for viewers with no kernel."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from io import BytesIO
+from typing import Any
+
+import matplotlib.style
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, Rectangle
+from matplotlib.transforms import Affine2D
+
+from . import theme
+from .panel import Panel
+from .plot import Key, Plot
+from .readouts import Notices, Numbers, Table
+from .replay import LINE_STYLES, PIXELS_PER_INCH, POINTS, replay
+from .theme import on_paper
+
+FORMATS = ("png", "svg", "pdf")
+_CARD, _WIDE_CARD, _WIDEST_ROW, _GAP = 380, 620, 1260, 20
+_LETTER_WIDTH = 0.58  # of the font size, on average
+# Users' text stays text: never mathematics, and editable in SVG and PDF.
+_STYLE = {"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": ""}
+
+
+def render(panels: Iterable[Panel], caption: str, file_format: str, dpi: float) -> bytes:
+    """Return a picture of the plots, readouts and notices among `panels`."""
+    with matplotlib.style.context(["default", _STYLE]):
+        page = _Page()
+        page.lay_out(list(panels), caption)
+        buffer = BytesIO()
+        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(file_format)
+        page.figure.savefig(buffer, format=file_format, dpi=dpi, metadata=undated)
+    return buffer.getvalue()
+
+
+class _Page:
+    """A figure that is drawn on from the top left, in screen pixels."""
+
+    def __init__(self) -> None:
+        self.figure = Figure()
+        self._to_inches = Affine2D()
+        self._pixels = self._to_inches + self.figure.dpi_scale_trans
+        self._plots: list[tuple[Plot, float, float, float]] = []
+
+    def lay_out(self, panels: Sequence[Panel], caption: str) -> None:
+        rows = _rows([p for p in panels if isinstance(p, Plot | Numbers | Table)])
+        width = max(sum(_width(card) + _GAP for card in row) for row in rows) + _GAP
+        y = self._paragraph(caption, _GAP, _GAP / 2, width - 2 * _GAP, 15) + 8
+        for sentence in (s for p in panels if isinstance(p, Notices) for s in p.sentences()):
+            y = self._paragraph(sentence, _GAP, y, width - 2 * _GAP, 14, theme.MUTED) + 8
+        for row in rows:
+            x, bottoms = _GAP, []
+            for card in row:
+                bottoms.append(self._card(card, x, y))
+                x += _width(card) + _GAP
+            y = max(bottoms) + _GAP / 2
+        self._finish(width, y)
+
+    def _finish(self, width: float, height: float) -> None:
+        """Size the page, which is known only now, and put the plots in their places."""
+        self.figure.set_size_inches(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
+        self._to_inches.translate(0, -height).scale(1 / PIXELS_PER_INCH, -1 / PIXELS_PER_INCH)
+        for plot, x, y, plot_width in self._plots:
+            margin = plot.figure.fig_margin
+            box = (
+                (x + margin["left"]) / width,
+                1 - (y + _CARD - margin["bottom"]) / height,
+                (plot_width - margin["left"] - margin["right"]) / width,
+                (_CARD - margin["top"] - margin["bottom"]) / height,
+            )
+            halo = "bw-halo" in plot.widget._dom_classes
+            replay(plot.figure, self.figure.add_axes(box, facecolor="none"), halo)
+
+    def _card(self, card: Plot | Numbers | Table, x: float, y: float) -> float:
+        title, width = card.title if isinstance(card, Plot) else card.title(), _width(card)
+        y = self._paragraph(title, x, y, width, 16, bold=True)
+        if isinstance(card, Plot):
+            self._plots.append((card, x, y, width))
+            return self._legend(card.keys, x + 8, y + _CARD, width - 8)
+        if isinstance(card, Numbers):
+            return self._numbers(card, x, y + 4, width)
+        return self._table(card, x, y + 4, width)
+
+    def _legend(self, keys: Sequence[Key], left: float, y: float, width: float) -> float:
+        x, bottom = left, y
+        for key in keys:
+            needed = 42 + 14 * _LETTER_WIDTH * len(key.text) * (1.12 if key.strong else 1)
+            if x > left and x + needed > left + width + 16:
+                x, y = left, bottom
+            self._swatch(key, x, y + 10)
+            indent = 4 if key.shape == "none" else 26
+            bottom = self._paragraph(key.text, x + indent, y, width - 26, 14, bold=key.strong)
+            x += needed
+        return bottom
+
+    def _swatch(self, key: Key, x: float, y: float) -> None:
+        colour = on_paper(key.colour)
+        if key.shape == "none":
+            return
+        if key.shape in ("line", "dashed", "dotted"):
+            dashes = LINE_STYLES.get(key.shape, "-")
+            self._add(Line2D([x, x + 20], [y, y], color=colour, linewidth=1.6, linestyle=dashes))
+            return
+        look: dict[str, Any] = {
+            "edgecolor": colour,
+            "facecolor": "none" if key.shape in ("ring", "hatched") else colour,
+            "hatch": "/////" if key.shape == "hatched" else None,
+            "alpha": 0.3 if key.shape == "pale" else None,
+        }
+        is_round = key.shape in ("dot", "ring")
+        self._add(
+            Circle((x + 12, y), 5, **look)
+            if is_round
+            else Rectangle((x + 5, y - 7), 14, 14, **look)
+        )
+
+    def _numbers(self, card: Numbers, x: float, y: float, width: float) -> float:
+        for line in card.lines():
+            size, padding = (28, 10) if line.headline else (19, 3)
+            room = width - 12 - 0.7 * size * len(line.value)
+            bottom = self._paragraph(line.label, x, y + padding, room, 15)
+            bottom = self._paragraph(line.note, x, bottom, room, 14, theme.MUTED) + padding
+            self._text(line.value, x + width, (y + bottom) / 2, size, bold=True, align="right")
+            y = self._rule(x, bottom, width)
+        return y
+
+    def _table(self, card: Table, x: float, y: float, width: float) -> float:
+        rows = card.rows()
+        longest = [
+            2 + max(*map(len, name.split() or [""]), *(min(len(r[i]), 26) for r in rows.body), 4)
+            for i, name in enumerate(rows.header)
+        ]
+        widths = [width * letters / sum(longest) for letters in longest]
+        size = min(14, width / sum(longest) / _LETTER_WIDTH)
+        for position, row in enumerate([rows.header, *rows.body], start=-1):
+            colour = theme.MUTED if position < 0 else theme.INK
+            left, bottoms = x, []
+            for cell, room in zip(row, widths, strict=True):
+                align = "left" if left == x else "right"
+                bold = position == rows.strong
+                bottoms.append(self._paragraph(cell, left, y + 4, room, size, colour, bold, align))
+                left += room
+            y = self._rule(x, max(bottoms) + 4, width)
+        return self._paragraph(rows.note, x, y + 4, width, 14, theme.MUTED)
+
+    def _paragraph(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        width: float,
+        size: float,
+        colour: str = theme.INK,
+        bold: bool = False,
+        align: str = "left",
+    ) -> float:
+        """Write wrapped text below y, and return where it ends."""
+        letters = max(4, int(width / (size * _LETTER_WIDTH * (1.1 if bold else 0.95))))
+        for line in textwrap.wrap(text, letters):
+            at = x + width if align == "right" else x
+            self._text(line, at, y + 0.7 * size, size, colour, bold, align)
+            y += 1.4 * size
+        return y
+
+    def _text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: str = theme.INK,
+        bold: bool = False,
+        align: str = "left",
+    ) -> None:
+        self.figure.text(
+            x,
+            y,
+            text,
+            transform=self._pixels,
+            size=size * POINTS,
+            color=on_paper(colour),
+            weight="bold" if bold else "normal",
+            ha=align,
+            va="center_baseline",
+        )
+
+    def _rule(self, x: float, y: float, width: float) -> float:
+        self._add(Line2D([x, x + width], [y, y], color=on_paper(theme.GRID), linewidth=POINTS))
+        return y
+
+    def _add(self, artist: Any) -> None:
+        artist.set_transform(self._pixels)
+        self.figure.add_artist(artist)
+
+
+def _width(card: Panel) -> int:
+    if isinstance(card, Numbers):
+        return 340
+    return _WIDE_CARD if getattr(card, "wide", False) else _CARD
+
+
+def _rows(cards: Sequence[Plot | Numbers | Table]) -> list[list[Plot | Numbers | Table]]:
+    rows: list[list[Plot | Numbers | Table]] = [[]]
+    widest = 2 * _CARD if len(cards) == 4 and all(_width(c) <= _CARD for c in cards) else None
+    for card in cards:
+        if rows[-1] and sum(map(_width, [*rows[-1], card])) > (widest or _WIDEST_ROW):
+            rows.append([])
+        rows[-1].append(card)
+    return rows

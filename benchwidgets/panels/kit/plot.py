@@ -1,0 +1,215 @@
+"""A card with a title, one bqplot figure and a legend."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from html import escape
+from io import BytesIO
+from typing import Any, Literal
+
+import bqplot
+import ipywidgets
+import numpy as np
+import PIL.Image
+from numpy.typing import NDArray
+
+from . import theme
+from .panel import Panel, close_tree
+from .readouts import element
+from .span import Span
+
+# Left and right add up to top and bottom, so a square figure has a square plot.
+MARGINS = {"left": 62, "right": 16, "top": 20, "bottom": 58}
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend."""
+
+    shape: Literal["solid", "pale", "hatched", "dot", "ring", "line", "dashed", "dotted", "none"]
+    colour: str
+    text: str
+    strong: bool = False
+
+
+class Plot(Panel):
+    """Subclasses make their marks once, bottom layer first, and `place` them in `draw`."""
+
+    def __init__(self, *, wide: bool = False, margins: dict[str, int] | None = None) -> None:
+        self.wide = wide
+        self.title = ""
+        self.keys: Sequence[Key] = ()
+        self.x = self.y = Span()
+        self._scales = {
+            name: bqplot.LinearScale(min=0.0, max=1.0, allow_padding=False) for name in "xy"
+        }
+        self.figure = bqplot.Figure(
+            axes=[
+                bqplot.Axis(scale=self._scales["x"], side="bottom", label_offset="42px"),
+                bqplot.Axis(scale=self._scales["y"], side="left", label_offset="46px"),
+            ],
+            scale_x=self._scales["x"],
+            scale_y=self._scales["y"],
+            fig_margin=MARGINS | (margins or {}),
+            padding_y=0,
+        )
+        if self.figure.has_trait("display_toolbar"):  # bqplot 0.13
+            self.figure.display_toolbar = False
+        self._heading, self._legend = ipywidgets.HTML(), ipywidgets.HTML()
+        box = ipywidgets.VBox([self._heading, self.figure, self._legend])
+        super().__init__(box, "bw-card", *["bw-wide"] * wide)
+
+    def caption(self, title: str, keys: Sequence[Key] = ()) -> None:
+        """Set the title and the legend."""
+        self.title, self.keys = title, keys
+        self._heading.value = element("div", "bw-title", title)
+        entries = "".join(
+            f'<span class="{"bw-strong" * key.strong}"><i class="bw-key bw-key-{key.shape}" '
+            f'style="color:{key.colour}"></i>{escape(key.text)}</span>'
+            for key in keys
+        )
+        self._legend.value = f'<div class="bw-legend">{entries}</div>'
+
+    def set_axes(self, x: Span, y: Span) -> None:
+        """Set the ranges that `place` maps from. An axis without ticks is not drawn."""
+        self.x, self.y = x, y
+        for axis, span in zip(self.figure.axes, (x, y), strict=True):
+            if not self.changed(axis.side, span):
+                continue
+            ticks = span.labelled_ticks()
+            # The browser looks a label up by the tick's value as JavaScript writes it.
+            labels = {f"{abs(round(span.to_unit(at), 4)):g}": text for at, text in ticks.items()}
+            with axis.hold_sync():
+                axis.visible = bool(ticks)
+                axis.label = span.label
+                axis.grid_lines = "solid" if span.grid else "none"
+                axis.tick_values = np.array([float(at) for at in labels])
+                axis.tick_labels = labels
+        # Room for the longest tick label beside the axis label.
+        longest = max(map(len, y.labelled_ticks().values()), default=0)
+        if y.label and self.changed("margin", longest):
+            extra = 9 * max(0, longest - 3)
+            self.figure.axes[1].label_offset = f"{46 + extra}px"
+            self.figure.fig_margin = self.figure.fig_margin | {"left": MARGINS["left"] + extra}
+
+    def line(
+        self, colour: str, width: float = 2, style: str = "solid", opacity: float = 1
+    ) -> bqplot.Lines:
+        """Add a line, or a row of the arrays for each of several. NaN in y leaves a gap."""
+        return self._add(
+            bqplot.Lines, colors=[colour], stroke_width=width, line_style=style, opacities=[opacity]
+        )
+
+    def area(self, colours: Sequence[str], opacity: float = 1) -> bqplot.Lines:
+        """Add filled polygons, a row of the arrays for each colour."""
+        return self._add(
+            bqplot.Lines,
+            colors=list(colours),
+            stroke_width=0,
+            fill="inside",
+            fill_opacities=[opacity] * len(colours),
+        )
+
+    def dots(
+        self,
+        colour: str,
+        size: int = 64,
+        stroke: str | None = None,
+        marker: str = "circle",
+        opacity: float = 1,
+    ) -> bqplot.Scatter:
+        """Add dots, of an area of `size` square pixels."""
+        return self._add(
+            bqplot.Scatter,
+            colors=[colour],
+            default_size=size,
+            stroke=stroke,
+            stroke_width=2 if stroke else 0,
+            marker=marker,
+            opacities=[opacity],
+            enable_hover=False,
+        )
+
+    def text(
+        self,
+        size: float = 14,
+        colour: str = theme.INK,
+        *,
+        bold: bool = False,
+        align: str = "middle",
+        offset: tuple[int, int] = (0, 0),
+        angle: float = 0,
+    ) -> bqplot.Label:
+        """Add labels, shifted by `offset` pixels to the right and down."""
+        return self._add(
+            bqplot.Label,
+            colors=[colour],
+            default_size=size,
+            font_weight="bold" if bold else "normal",
+            align=align,
+            x_offset=offset[0],
+            y_offset=offset[1],
+            rotate_angle=angle,
+            text=np.array([], dtype=str),
+            enable_hover=False,
+        )
+
+    def image(self) -> bqplot.Image:
+        """Add a picture that fills the plot, blank until it is given to `paint`."""
+        blank = _png(np.zeros((1, 1, 4), dtype=np.uint8))
+        return self._add(bqplot.Image, image=blank, x=[0.0, 1.0], y=[0.0, 1.0])
+
+    def on_click(self, clicked: Callable[[float, float], object]) -> None:
+        """Report clicks anywhere in the plot, in data units. Add grips after this."""
+
+        def report(mark: bqplot.Image, event: dict[str, Any]) -> None:
+            point = event["data"]
+            self.act(lambda: clicked(*self.from_unit(point["click_x"], point["click_y"])))
+
+        self.image().on_element_click(report)
+        self.widget.add_class("bw-clickable")
+
+    def from_unit(self, x: float, y: float) -> tuple[float, float]:
+        """Return the data at a place in the plot, or at the nearest edge."""
+        return self.x.from_unit(min(max(x, 0), 1)), self.y.from_unit(min(max(y, 0), 1))
+
+    def place(self, mark: bqplot.Mark, x: Any, y: Any, **traits: Any) -> None:
+        """Move a mark to points in data units, and set other traits in the same message."""
+        self.pin(mark, self.x.to_unit(x), self.y.to_unit(y), **traits)
+
+    def pin(self, mark: bqplot.Mark, x: Any, y: Any, **traits: Any) -> None:
+        """Like `place`, in shares of the plot's width and height."""
+        x, y = (np.atleast_1d(np.asarray(v, dtype=float)).clip(-9, 9) for v in (x, y))
+        if not isinstance(mark, bqplot.Lines):  # bqplot draws an undefined dot in the corner
+            x, y = np.broadcast_arrays(x, y)
+            defined = ~np.isnan(x + y)
+            x, y = x[defined], y[defined]
+            if "text" in traits:
+                traits["text"] = np.array(traits["text"], dtype=str)[defined]
+        with mark.hold_sync():
+            for name, values in (("x", x.astype(np.float32)), ("y", y.astype(np.float32))):
+                if not np.array_equal(getattr(mark, name), values, equal_nan=True):
+                    setattr(mark, name, values)
+            for name, value in traits.items():
+                setattr(mark, name, value)
+
+    def clear(self, *marks: bqplot.Mark) -> None:
+        """Empty marks that do not apply at the moment."""
+        for mark in marks:
+            self.pin(mark, [], [])
+
+    def paint(self, mark: bqplot.Image, rgba: NDArray[np.uint8]) -> None:
+        """Show pixels in an image, the first row at the top."""
+        # bqplot redraws only when given a new image widget.
+        old, mark.image = mark.image, _png(rgba)
+        close_tree(old)
+
+    def _add(self, kind: type, **traits: Any) -> Any:
+        mark = kind(scales=self._scales, apply_clip=False, **traits)
+        self.figure.marks = [*self.figure.marks, mark]
+        return mark
+
+
+def _png(rgba: NDArray[np.uint8]) -> ipywidgets.Image:
+    buffer = BytesIO()
+    PIL.Image.fromarray(rgba).save(buffer, "png")
+    return ipywidgets.Image(value=buffer.getvalue(), format="png")

@@ -1,0 +1,112 @@
+"""Text, numbers and tables. Each takes plain strings and escapes them, so users' text is safe."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import ipywidgets
+
+from .panel import Panel, set_class
+
+
+@dataclass(frozen=True)
+class Number:
+    """One line of a list of numbers."""
+
+    label: str
+    value: str
+    note: str = ""
+    headline: bool = False
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The content of a table. `strong` is the row to highlight."""
+
+    header: Sequence[str]
+    body: Sequence[Sequence[str]]
+    strong: int | None = None
+    note: str = ""
+
+
+class Text(Panel):
+    """A line of text, fixed or given by a function."""
+
+    def __init__(self, text: str | Callable[[], str], css_class: str = "bw-text") -> None:
+        super().__init__(ipywidgets.HTML())
+        self.text = text if callable(text) else lambda: text
+        self._css_class = css_class
+
+    def draw(self) -> None:
+        text = self.text()
+        self.widget.value = element("div", self._css_class, text)
+        set_class(self.widget, "bw-empty", not text)
+
+
+class Notices(Panel):
+    """Warnings in plain words."""
+
+    def __init__(self, sentences: Callable[[], Sequence[str]]) -> None:
+        super().__init__(ipywidgets.HTML())
+        self.sentences = sentences
+
+    def draw(self) -> None:
+        self.widget.value = "".join(element("div", "bw-notice", s) for s in self.sentences())
+        set_class(self.widget, "bw-empty", not self.widget.value)
+
+
+class Numbers(Panel):
+    """A card that lists a few numbers, each with a note beneath its label."""
+
+    def __init__(
+        self, title: str | Callable[[], str], lines: Callable[[], Sequence[Number]]
+    ) -> None:
+        super().__init__(ipywidgets.HTML(), "bw-card", "bw-narrow")
+        self.title = title if callable(title) else lambda: title
+        self.lines = lines
+
+    def draw(self) -> None:
+        self.widget.value = element("div", "bw-title", self.title()) + "".join(
+            f'<div class="bw-number{" bw-headline" * line.headline}">'
+            f"<div>{escape(line.label)}{element('div', 'bw-note', line.note)}</div>"
+            f"<b>{escape(line.value)}</b></div>"
+            for line in self.lines()
+        )
+
+
+class Table(Panel):
+    """A card with a table."""
+
+    def __init__(
+        self, title: str | Callable[[], str], rows: Callable[[], Rows], *, wide: bool = True
+    ) -> None:
+        super().__init__(ipywidgets.HTML(), "bw-card", *["bw-wide"] * wide)
+        self.title = title if callable(title) else lambda: title
+        self.rows = rows
+        self.wide = wide
+
+    def draw(self) -> None:
+        self.widget.value = element("div", "bw-title", self.title()) + table_html(self.rows())
+
+
+def note(text: str | Callable[[], str]) -> Text:
+    """Make a line of quieter text."""
+    return Text(text, "bw-note")
+
+
+def table_html(rows: Rows) -> str:
+    """Write a table and its note."""
+    header = "".join(f"<th>{escape(cell)}</th>" for cell in rows.header)
+    body = "".join(
+        ('<tr class="bw-strong">' if position == rows.strong else "<tr>")
+        + "".join(f"<td>{escape(cell)}</td>" for cell in row)
+        + "</tr>"
+        for position, row in enumerate(rows.body)
+    )
+    table = f'<div class="bw-scroll"><table><tr>{header}</tr>{body}</table></div>'
+    return table + element("div", "bw-note", rows.note)
+
+
+def element(tag: str, css_class: str, text: str) -> str:
+    """Wrap escaped text in an element, or return nothing for no text."""
+    return f'<{tag} class="{css_class}">{escape(text)}</{tag}>' if text else ""

@@ -1,0 +1,45 @@
+"""Further controls and figures, folded away behind a row of buttons."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import ipywidgets
+
+from ...state.view import View
+from .controls import Binding, Control
+from .panel import Group, Panel, Swap
+
+
+@dataclass(frozen=True)
+class Section:
+    """A button's label, and how to build what it unfolds. Nothing is built while folded."""
+
+    label: str
+    build: Callable[[], Sequence[Panel]]
+
+
+def shown_binding(view: View, name: str) -> Binding:
+    """Bind to whether `name` is among the things that a view shows."""
+    return Binding(lambda: name in view.shown, partial(view.set_shown, name))
+
+
+def folded(
+    view: View, sections: Mapping[str, Section], beside: Iterable[Panel] = ()
+) -> list[Panel]:
+    """Return the row of buttons, with other controls `beside` them, and a place for each section."""
+
+    def place(name: str, section: Section) -> Swap:
+        def build() -> list[Panel]:
+            if name not in view.shown:
+                return []
+            return [Group(ipywidgets.VBox(), section.build(), "bw-column", "bw-section")]
+
+        return Swap(lambda: name in view.shown, build)
+
+    buttons = [
+        Control(ipywidgets.ToggleButton(description=section.label), shown_binding(view, name))
+        for name, section in sections.items()
+    ]
+    row = Group(ipywidgets.HBox(), [*buttons, *beside], "bw-controls", "bw-tabs")
+    return [row, *(place(name, section) for name, section in sections.items())]

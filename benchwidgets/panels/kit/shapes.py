@@ -1,0 +1,90 @@
+"""Geometry for marks: bars, hatching, staircases, and curves thinned for the screen."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...metrics.arrays import Floats
+
+_CELLS_ACROSS = 2000
+
+
+def boxes(left: Any, right: Any, bottom: Any, top: Any) -> tuple[Floats, Floats]:
+    """Return x and y of closed rectangles, a row for each."""
+    left, right, bottom, top = np.broadcast_arrays(*np.atleast_1d(left, right, bottom, top))
+    return (
+        np.column_stack([left, left, right, right, left]).astype(float),
+        np.column_stack([bottom, top, top, bottom, bottom]).astype(float),
+    )
+
+
+def segments(x0: Any, y0: Any, x1: Any, y1: Any) -> tuple[Floats, Floats]:
+    """Return one line that draws separate segments, broken by NaN in y."""
+    x0, y0, x1, y1 = np.broadcast_arrays(*np.atleast_1d(x0, y0, x1, y1))
+    x = np.column_stack([x0, x1, x1]).ravel()
+    y = np.column_stack([y0, y1, np.full(len(y0), np.nan)]).ravel()
+    return x[:-1], y[:-1]
+
+
+def hatching(left: Any, right: Any, bottom: Any, top: Any, gap: float) -> tuple[Floats, Floats]:
+    """Return diagonal strokes that fill rectangles and line up across them, in plot units."""
+    sides = np.broadcast_arrays(*np.atleast_1d(left, right, bottom, top))
+    left, right, bottom, top = (side[:, None] for side in sides)
+    rise = np.arange(-1, 1, gap)  # each stroke lies on y = x + rise
+    start, end = np.maximum(left, bottom - rise), np.minimum(right, top - rise)
+    inside = start < end
+    return segments(start[inside], (start + rise)[inside], end[inside], (end + rise)[inside])
+
+
+def staircase(recall: Floats, precision: Floats) -> tuple[Floats, Floats]:
+    """Return the steps whose area is average precision: each at the height of its right end."""
+    return np.repeat(np.append(0, recall), 2)[1:-1], np.repeat(precision, 2)
+
+
+def thin(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Drop the points of a curve in the unit square that no screen could tell apart."""
+    cells = np.round(np.column_stack([x, y]) * _CELLS_ACROSS)
+    moved = np.append(True, np.diff(cells, axis=0).any(axis=1))
+    moved[-1] = True
+    heading = np.sign(np.diff(cells[moved], axis=0))
+    straight_on = (heading[1:] == heading[:-1]).all(axis=1) & ~heading[1:].all(axis=1)
+    kept = np.flatnonzero(moved)
+    kept = np.delete(kept, 1 + np.flatnonzero(straight_on))
+    return x[kept], y[kept]
+
+
+def down_to_axis(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Close a curve into the polygon beneath it."""
+    return np.append(x, [x[-1], x[0]]), np.append(y, [0, 0])
+
+
+def swarm(positions: Floats, width: float) -> Floats:
+    """Return a level for each dot, so that no two on a level are closer than `width`."""
+    levels = np.zeros(len(positions))
+    last_on_level: list[float] = []
+    for dot in np.argsort(positions, kind="stable"):
+        free = (i for i, last in enumerate(last_on_level) if positions[dot] - last >= width)
+        level = next(free, len(last_on_level))
+        last_on_level[level : level + 1] = [positions[dot]]
+        levels[dot] = level
+    return levels
+
+
+def as_rows(lines: Sequence[tuple[Any, Any]]) -> tuple[Floats, Floats]:
+    """Stack lines of different lengths for one mark, repeating the last point of shorter ones."""
+    longest = max((len(x) for x, _ in lines), default=0)
+    x, y = (
+        np.array([np.pad(line[i], (0, longest - len(line[i])), "edge") for line in lines])
+        for i in (0, 1)
+    )
+    return x, y
+
+
+def distance_to(line_x: Floats, line_y: Floats, x: float, y: float) -> float:
+    """Return the distance from a point to the nearest place on a line."""
+    starts = line_x[:-1] + 1j * line_y[:-1]
+    runs = np.diff(line_x) + 1j * np.diff(line_y)
+    offsets = x + 1j * y - starts
+    along = ((offsets * runs.conj()).real / np.maximum(np.abs(runs) ** 2, 1e-300)).clip(0, 1)
+    return float(np.abs(offsets - along * runs).min())

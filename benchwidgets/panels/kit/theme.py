@@ -1,0 +1,36 @@
+"""The one colour language, from the Okabe-Ito and Tol palettes, which colour-blind readers can use.
+
+Each colour is a CSS variable, which style.css changes for dark themes, with its light value as
+the fallback. Static pictures use the fallback.
+"""
+
+from pathlib import Path
+
+POSITIVE = "var(--bw-positive, #d55e00)"
+NEGATIVE = "var(--bw-negative, #0072b2)"
+ACCENT = "var(--bw-model-0, #6f42c1)"
+INK = "var(--bw-ink, #1f2328)"
+MUTED = "var(--bw-muted, #5f6672)"
+FAINT = "var(--bw-faint, #b4bac4)"
+GRID = "var(--bw-grid, #e8eaee)"
+PAPER = "var(--bw-paper, #ffffff)"
+INK_IF_ROOMY = "var(--bw-ink-if-roomy, #1f2328)"  # for text that a small figure does without
+NOTHING = "transparent"
+
+CELL_COLOURS = {"tp": POSITIVE, "fn": POSITIVE, "fp": NEGATIVE, "tn": NEGATIVE}
+_MODEL_COLOURS = ("#6f42c1", "#009e73", "#b88a00", "#cc5c9c", "#3aa0b8", "#882255", "#667788")
+
+STYLESHEET = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+
+
+def model_colour(position: int) -> str:
+    """Return the colour of the first, second, ... model."""
+    position %= len(_MODEL_COLOURS)
+    return f"var(--bw-model-{position}, {_MODEL_COLOURS[position]})"
+
+
+def on_paper(colour: str) -> str:
+    """Return a theme colour as matplotlib takes it."""
+    if colour == NOTHING:
+        return "none"
+    return colour.removesuffix(")").rpartition(", ")[2]

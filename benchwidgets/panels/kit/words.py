@@ -1,0 +1,62 @@
+"""Write numbers and names for people to read."""
+
+from math import floor, isinf, isnan, log10
+
+UNDEFINED = "undefined"
+_CODES = {"0", "1", "-1", "True", "False"}
+
+
+def rate(value: float) -> str:
+    """Write three decimals, or more where three would pass for exactly 0 or 1."""
+    if isnan(value):
+        return UNDEFINED
+    if abs(value) < 1e-12:  # what is left of a difference of equal numbers
+        return "0.000"
+    if abs(value) < 1e-6 or abs(value) >= 1000:
+        return quantity(value)
+    decimals = 3
+    if abs(value) < 0.001:
+        decimals = 1 - floor(log10(abs(value)))
+    elif 1e-9 < 1 - value <= 0.0005:
+        decimals = -floor(log10(1 - value))
+    return signed(f"{value:.{decimals}f}")
+
+
+def quantity(value: float, digits: int = 3) -> str:
+    """Write a number of any size to a few significant digits, and large ones whole."""
+    if isnan(value):
+        return UNDEFINED
+    if isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if 10**digits - 0.5 <= abs(value) < 1e12:
+        return signed(f"{value:,.0f}")
+    return signed(f"{value + 0.0:.{digits}g}")
+
+
+def percent(share: float) -> str:
+    """Write a share as a percentage."""
+    digits = 3 if share < 0.999 or share == 1 else 6
+    return f"{quantity(100 * share, digits)}%"
+
+
+def signed(text: str) -> str:
+    """Use a real minus sign."""
+    return "−" + text[1:] if text.startswith("-") else text
+
+
+def plural(count: float, noun: str) -> str:
+    """Write "1 row" or "1,200 rows"."""
+    return f"{quantity(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def class_name(name: str, role: str) -> str:
+    """Name a class, saying "positive" or "negative" where its label is only a code."""
+    return f"{role} ({name})" if name.removeprefix("not ") in _CODES else name
+
+
+def shorten(text: str, most: int) -> str:
+    """Cut the middle from text that must fit in a figure; names often differ at the end."""
+    if len(text) <= most:
+        return text
+    tail = (most - 1) // 3
+    return f"{text[: most - 1 - tail].rstrip()}…{text[-tail:].lstrip()}"

@@ -1,0 +1,131 @@
+"""What the ROC and precision-recall plots share: each model's curve and the operating point."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...metrics import Confusion, Sweep
+from ...metrics.arrays import Floats
+from ...metrics.outline import outline_thresholds
+from ...state.stops import roundest_alike
+from ...state.threshold import ThresholdState
+from ...state.view import ClassifierView
+from ..kit import shapes, theme
+from ..kit.grips import Grips
+from ..kit.plot import Key, Plot
+from ..kit.span import Span
+from ..kit.words import rate
+from .naming import colour_of
+
+_CLICK_REACH = 0.03
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One model's curve: the points that thresholds reach, and the line through them."""
+
+    thresholds: Floats
+    x: Floats
+    y: Floats
+    line: tuple[Floats, Floats]
+
+
+class CurvePlot(Plot):
+    """Drag or click along the selected curve to set the threshold; click another to select it."""
+
+    x_label: str
+    y_label: str
+    area_name: str
+
+    def __init__(self, state: ThresholdState, view: ClassifierView) -> None:
+        super().__init__()
+        self.state, self.view = state, view
+        self.set_axes(Span(label=self.x_label), Span(label=self.y_label))
+        self._fill = self.area([theme.ACCENT], opacity=0.14)
+        self.chance = self.line(theme.MUTED, 1.5, "dashed")
+        self.add_underlays()
+        self._others = self.line(theme.ACCENT, 1.5)
+        self._selected = self.line(theme.ACCENT, 3)
+        self._guides = self.line(theme.INK, 1, "dotted")
+        self._point = self.dots(theme.INK, 200, stroke=theme.PAPER)
+        self.on_click(self._clicked)
+        self._grips = Grips(self, self._go_to)
+        self._traces: dict[str, Trace] = {}
+
+    def coordinates(self, counts: Confusion) -> tuple[Any, Any]:
+        raise NotImplementedError
+
+    def area_of(self, sweep: Sweep) -> float:
+        raise NotImplementedError
+
+    def sweep_of(self, model: str) -> Sweep:
+        return self.state.sweep_of(model)
+
+    def connect(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Return the line through the curve's points."""
+        return x, y
+
+    def add_underlays(self) -> None:
+        """Add further marks, beneath the curves."""
+
+    def draw_curves(self) -> list[Key]:
+        """Draw every model's curve and the operating point, and return their legend."""
+        state = self.state
+        sweeps = {model: self.sweep_of(model) for model in state.models}
+        # Asked first, because this is what reports one-class data.
+        areas = {model: self.area_of(sweep) for model, sweep in sweeps.items()}
+        if self.changed("traces", *sweeps.values()):
+            self._traces = {model: self._trace(model) for model in sweeps}
+        if self.changed("lines", state.model, *sweeps.values()):
+            self._draw_lines()
+        self._grips.place_along(*self.selected.line)
+
+        x, y = self.coordinates(state.confusion)
+        self.place(self._point, x, y)
+        self.place(self._guides, *(([], []) if np.isnan(y) else ([0, x, x], [y, y, 0])))
+        names = {model: "" if model == "model" else f"{model}, " for model in areas}
+        return [
+            Key(
+                "line",
+                colour_of(state, model),
+                f"{names[model]}{self.area_name} {rate(area)}",
+                strong=model == state.model,
+            )
+            for model, area in areas.items()
+        ]
+
+    @property
+    def selected(self) -> Trace:
+        return self._traces[self.state.model]
+
+    def _trace(self, model: str) -> Trace:
+        thresholds = outline_thresholds(self.state.sweep_of(model, observed=True))
+        x, y = self.coordinates(self.sweep_of(model).at(thresholds))
+        defined = ~np.isnan(y)
+        x, y = x[defined], y[defined]
+        return Trace(thresholds[defined], x, y, shapes.thin(*self.connect(x, y)))
+
+    def _draw_lines(self) -> None:
+        state = self.state
+        colours = [colour_of(state, state.model)]
+        self.place(self._selected, *self.selected.line, colors=colours)
+        self.place(self._fill, *shapes.down_to_axis(*self.selected.line), colors=colours)
+        others = [model for model in state.models if model != state.model]
+        self.place(
+            self._others,
+            *shapes.as_rows([self._traces[model].line for model in others]),
+            colors=[colour_of(state, model) for model in others] or colours,
+        )
+
+    def _clicked(self, x: float, y: float) -> None:
+        away = {model: shapes.distance_to(*t.line, x, y) for model, t in self._traces.items()}
+        nearest = min(away, key=away.__getitem__)
+        if away[nearest] < min(_CLICK_REACH, away[self.state.model]):
+            self.state.model = nearest
+        self._go_to(x, y)
+
+    def _go_to(self, x: float, y: float) -> None:
+        trace = self.selected
+        nearest = np.argmin(np.hypot(trace.x - x, trace.y - y))
+        self.state.threshold = roundest_alike(self.state.sweep, trace.thresholds[nearest])

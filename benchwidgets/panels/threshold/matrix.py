@@ -1,0 +1,106 @@
+"""The 2×2 matrix, with each cell named, counted and shaded by its share of the true class."""
+
+from math import isnan
+
+import numpy as np
+
+from ...metrics.measures import CELLS
+from ...state.classifier import ClassifierState
+from ...state.view import ClassifierView
+from ..kit import shapes, theme
+from ..kit.plot import Key, Plot
+from ..kit.span import Span
+from ..kit.words import percent, quantity, shorten
+from .naming import at_prevalence, class_names
+
+# Each layout's cells row by row, and what its rows and columns stand for.
+LAYOUTS = {
+    "course": (("tp", "fp", "fn", "tn"), "Predicted", "Truth"),
+    "sklearn": (("tn", "fp", "fn", "tp"), "Truth", "Predicted"),
+}
+_SHARES = {"tp": "tpr", "fn": "fnr", "fp": "fpr", "tn": "tnr"}
+_KINDS = {
+    "tp": "true positive",
+    "fp": "false positive",
+    "fn": "false negative",
+    "tn": "true negative",
+}
+_ERRORS = ("fp", "fn")
+_DARKEST = 0.6  # any darker, and the text would need a second colour
+_HALF, _RIM = 0.243, 0.032
+
+
+class MatrixPlot(Plot):
+    """The confusion matrix in the view's layout."""
+
+    def __init__(self, state: ClassifierState, view: ClassifierView) -> None:
+        super().__init__(margins={"left": 56, "right": 22, "top": 56, "bottom": 22})
+        self.state, self.view = state, view
+        self.set_axes(Span(ticks={}, grid=False), Span(ticks={}, grid=False))
+        self._shading = self.area([theme.CELL_COLOURS[cell] for cell in CELLS])
+        self._hatching = [self.line(theme.CELL_COLOURS[cell], 1.2) for cell in _ERRORS]
+        self._borders = self.line(theme.INK, 1.5)
+        self._borders.colors = self._shading.colors
+        self._names = self.text(16, bold=True, offset=(0, -35))
+        self._kinds = self.text(14, theme.INK_IF_ROOMY, offset=(0, -17))
+        self._counts = self.text(28, bold=True, offset=(0, 7))
+        self._shares = self.text(14, offset=(0, 32))
+        self._column_names = self.text(15, offset=(0, -13))
+        self._row_names = self.text(15, offset=(-13, 0), angle=-90)
+        self._column_title = self.text(15, bold=True, offset=(0, -37))
+        self._row_title = self.text(15, bold=True, offset=(-37, 0), angle=-90)
+
+    def draw(self) -> None:
+        state, counts = self.state, self.state.confusion
+        x, y = self._centres()
+        if self.changed("grid", self.view.matrix_layout, class_names(state)):
+            self._draw_grid()
+        shares = [getattr(counts, _SHARES[cell]) for cell in CELLS]
+        self._shading.fill_opacities = [
+            round(_DARKEST * float(share), 3) for share in np.nan_to_num(shares)
+        ]
+        texts = [quantity(getattr(counts, cell)) for cell in CELLS]
+        size = min(26, max(14, 126 // max(map(len, texts))))
+        self.pin(self._counts, x, y, text=texts, default_size=size)
+        self.pin(self._shares, x, y, text=["" if isnan(s) else percent(s) for s in shares])
+        title = "Confusion matrix" if state.prevalence is None else "Expected counts"
+        keys = [
+            Key("pale", theme.MUTED, "% of the true class"),
+            Key("hatched", theme.MUTED, "error"),
+        ]
+        self.caption(title + at_prevalence(state), keys)
+
+    def _centres(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where the cells are, in the order of CELLS."""
+        places = np.array([LAYOUTS[self.view.matrix_layout][0].index(cell) for cell in CELLS])
+        return 0.25 + 0.5 * (places % 2), 0.75 - 0.5 * (places // 2)
+
+    def _draw_grid(self) -> None:
+        cells, rows, columns = LAYOUTS[self.view.matrix_layout]
+        x, y = self._centres()
+        for mark in (self._shading, self._borders):
+            self.pin(mark, *shapes.boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF))
+        for mark, cell in zip(self._hatching, _ERRORS, strict=True):
+            self.pin(mark, *_hatched_rim(x[CELLS.index(cell)], y[CELLS.index(cell)]))
+        self.pin(self._names, x, y, text=[cell.upper() for cell in CELLS])
+        self.pin(self._kinds, x, y, text=[_KINDS[cell] for cell in CELLS])
+        names = [shorten(name, 14) for name in class_names(self.state)]
+        names = names if cells[0] == "tp" else names[::-1]
+        self.pin(self._column_names, [0.25, 0.75], 1, text=names)
+        self.pin(self._row_names, 0, [0.75, 0.25], text=names)
+        self.pin(self._column_title, 0.5, 1, text=[columns])
+        self.pin(self._row_title, 0, 0.5, text=[rows])
+
+
+def _hatched_rim(x: float, y: float) -> tuple[np.ndarray, np.ndarray]:
+    """Hatch only the rim of a cell, so that its text stays easy to read."""
+    outer, inner = _HALF, _HALF - _RIM
+    left, right, bottom, top = np.transpose(
+        [
+            (-outer, outer, inner, outer),
+            (-outer, outer, -outer, -inner),
+            (-outer, -inner, -inner, inner),
+            (inner, outer, -inner, inner),
+        ]
+    )
+    return shapes.hatching(x + left, x + right, y + bottom, y + top, 0.022)

@@ -1,0 +1,67 @@
+"""How two-class panels speak of their classes, models and counts."""
+
+from math import isnan
+
+from ...metrics import MEASURES
+from ...state.classifier import ClassifierState
+from ...state.stops import written_threshold
+from ...state.threshold import ThresholdState
+from ..kit import theme
+from ..kit.readouts import Number
+from ..kit.words import class_name, percent, quantity, rate
+
+# The denominators, in words.
+_GROUPS: dict[tuple[str, ...], str] = {
+    ("tp", "fn"): "positives",
+    ("fp", "tn"): "negatives",
+    ("tp", "fp"): "called positive",
+    ("fn", "tn"): "called negative",
+}
+
+
+def class_names(state: ClassifierState) -> tuple[str, str]:
+    """Return the names of the positive and the negative class."""
+    return class_name(state.positive, "positive"), class_name(state.negative, "negative")
+
+
+def colour_of(state: ClassifierState, model: str) -> str:
+    """Return the colour that a model has in every plot."""
+    return theme.model_colour(state.models.index(model))
+
+
+def rule(state: ThresholdState) -> str:
+    """Say how a threshold makes calls, up to the threshold itself."""
+    sign = ("<≤" if state.lower_is_positive else ">≥")[state.inclusive]
+    return f"call {class_names(state)[0]} if score {sign}"
+
+
+def at_prevalence(state: ClassifierState) -> str:
+    """Return what to add to a title while the classes are reweighted."""
+    return "" if state.prevalence is None else f" at {percent(state.prevalence)} prevalence"
+
+
+def summary(state: ClassifierState) -> str:
+    """Say in a line what a picture of this state shows."""
+    model = "" if state.models == ("model",) else f"{state.model}: "
+    if isinstance(state, ThresholdState):
+        return f"{model}{rule(state)} {written_threshold(state.sweep, state.threshold)}"
+    return f"{model}the positive class is {class_names(state)[0]}"
+
+
+def measure_line(state: ClassifierState, key: str, label: str = "") -> Number:
+    """Return a measure's value with the counts behind it, or with why it is undefined."""
+    measure, counts = MEASURES[key], state.confusion
+    value = measure(counts)
+    note = ""
+    if isnan(value):
+        note = measure.undefined_when
+    elif measure.is_proportion:
+        # Rates within a class are the same at any prevalence, so the real counts still apply.
+        real = state.prevalence is None or measure.ignores_prevalence
+        part, whole = (
+            quantity(sum(getattr(state.observed if real else counts, cell) for cell in cells))
+            for cells in (measure.numerator, measure.denominator)
+        )
+        group = _GROUPS.get(measure.denominator, "samples")
+        note = f"{'' if real else 'expected '}{part} of {whole} {group}"
+    return Number(label or measure.name, rate(value), note)

@@ -1,0 +1,53 @@
+"""The precision-recall plot."""
+
+from typing import Any
+
+from ...metrics import Confusion, Sweep
+from ...metrics.arrays import Floats
+from ...state.threshold import ThresholdState
+from ..kit import shapes, theme
+from ..kit.plot import Key
+from ..kit.readouts import Number, Numbers
+from ..kit.words import rate
+from .curve import CurvePlot
+from .naming import at_prevalence, measure_line
+
+
+class PRPlot(CurvePlot):
+    """The precision-recall staircase, its baseline, and the operating point."""
+
+    x_label = "Recall"
+    y_label = "Precision"
+    area_name = "AP"
+
+    def coordinates(self, counts: Confusion) -> tuple[Any, Any]:
+        return counts.recall, counts.precision
+
+    def area_of(self, sweep: Sweep) -> float:
+        return sweep.average_precision
+
+    def connect(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        return shapes.staircase(x, y)
+
+    def draw(self) -> None:
+        keys = self.draw_curves()
+        baseline = self.state.sweep.prevalence
+        self.place(self.chance, [0, 1], [baseline, baseline])
+        keys.append(Key("dashed", theme.MUTED, f"chance, {rate(baseline)}"))
+        title = "Precision-recall curve" if self.state.prevalence is None else "PR curve"
+        self.caption(title + at_prevalence(self.state), keys)
+
+
+def pr_numbers(state: ThresholdState) -> Numbers:
+    """Return the card with the average precision and the operating point."""
+
+    def lines() -> list[Number]:
+        area = rate(state.sweep.average_precision)
+        return [
+            Number("Average precision", area, "AP, the area of the steps", headline=True),
+            measure_line(state, "precision"),
+            measure_line(state, "recall"),
+            measure_line(state, "prevalence", "Baseline (prevalence)"),
+        ]
+
+    return Numbers("Area and operating point", lines)

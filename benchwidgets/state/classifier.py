@@ -1,0 +1,78 @@
+"""What every two-class state has: models, their confusion matrices, and a prevalence."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import traitlets
+
+from ..metrics import MEASURES, Confusion
+from ..metrics.arrays import fraction, number
+from ..metrics.measures import CELLS
+from .base import Setting, State, choose, instance_of, optional
+
+
+class ClassifierState(State):
+    """The part that `ThresholdState` and `CountsState` share."""
+
+    model = Setting(instance_of(str))
+    prevalence = Setting(optional(fraction), None)
+    cost_fp = Setting(partial(number, low=0), 1.0)
+    cost_fn = Setting(partial(number, low=0), 1.0)
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        """The names of the models."""
+        raise NotImplementedError
+
+    @property
+    def positive(self) -> str:
+        """The name of the positive class."""
+        raise NotImplementedError
+
+    @property
+    def negative(self) -> str:
+        """The name of the negative class."""
+        raise NotImplementedError
+
+    @property
+    def observed(self) -> Confusion:
+        """The selected model's real counts, whatever the prevalence is set to."""
+        return self._observed(self.model)
+
+    @property
+    def confusion(self) -> Confusion:
+        """The selected model's counts; expected counts if a prevalence is set."""
+        return self.confusion_of(self.model)
+
+    def confusion_of(self, model: str) -> Confusion:
+        """Return any model's counts; expected counts if a prevalence is set."""
+        counts = self._observed(choose(model, "model", self.models))
+        return counts if self.prevalence is None else counts.at_prevalence(self.prevalence)
+
+    def _observed(self, model: str) -> Confusion:
+        raise NotImplementedError
+
+    @traitlets.validate("model")
+    def _check_model(self, proposal: Any) -> Any:
+        return choose(proposal.value, "model", self.models)
+
+    @traitlets.validate("prevalence")
+    def _check_both_classes(self, proposal: Any) -> Any:
+        if proposal.value is not None:
+            self.observed.at_prevalence(proposal.value)
+        return proposal.value
+
+
+def tidy_frame(rows: Iterable[tuple[str, Any, Confusion]]) -> pd.DataFrame:
+    """Tabulate (model, thresholds, counts) with every measure."""
+    frames = [
+        pd.DataFrame(
+            {"model": model, "threshold": np.atleast_1d(thresholds)}
+            | {name: getattr(counts, name) for name in (*CELLS, *MEASURES)}
+        )
+        for model, thresholds, counts in rows
+    ]
+    return pd.concat(frames, ignore_index=True)

@@ -1,0 +1,162 @@
+"""The state that threshold widgets share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import traitlets
+
+from ..metrics import Confusion, Predictions, Sweep
+from ..metrics.arrays import Bools, Floats, number
+from ..metrics.ranking import Ranking
+from .base import Setting, choose, instance_of
+from .classifier import ClassifierState
+
+
+class ThresholdState(ClassifierState):
+    """Predictions, and the choices made about them. Widgets that share one move together.
+
+    Set any attribute marked "settable" and the widgets follow. Use traitlets' ``observe`` to
+    follow them yourself.
+
+    Parameters
+    ----------
+    predictions : Predictions
+    threshold : float or dict of {str: float}, optional
+        The opening threshold, for all models or by name. By default 0.5 where a model's scores
+        all lie from 0 to 1, and otherwise their median.
+    inclusive : bool, default False
+        Call a score equal to the threshold positive.
+    lower_is_positive : bool, default False
+        Call scores below the threshold positive, as for p-values.
+
+    Attributes
+    ----------
+    threshold : float
+        Settable. Remembered for each model.
+    model : str
+        Settable. The selected model.
+    prevalence : float or None
+        Settable. Reweights the classes; None means as observed.
+    cost_fp, cost_fn : float
+        Settable. The cost of one false positive and of one false negative.
+    predictions : Predictions
+        Settable.
+
+    Examples
+    --------
+    >>> import benchwidgets as bw
+    >>> state = bw.ThresholdState(bw.datasets.twelve_samples())
+    >>> state.confusion
+    Confusion(tp=4, fp=1, fn=2, tn=5)
+    >>> state.prevalence = 0.01
+    >>> round(state.confusion.precision, 3)
+    0.039
+    """
+
+    predictions = Setting(instance_of(Predictions))
+    threshold = Setting(number)
+
+    def __init__(
+        self,
+        predictions: Predictions,
+        *,
+        threshold: float | Mapping[str, float] | None = None,
+        inclusive: bool = False,
+        lower_is_positive: bool = False,
+    ) -> None:
+        super().__init__()
+        self._inclusive, self._lower_is_positive = bool(inclusive), bool(lower_is_positive)
+        self._thresholds: dict[str, float] = {}
+        self._sweeps: dict[str, Sweep] = {}
+        self._reweighted: dict[str, Sweep] = {}
+        self.predictions = predictions
+        if threshold is not None:
+            given = (
+                threshold
+                if isinstance(threshold, Mapping)
+                else dict.fromkeys(self.models, threshold)
+            )
+            for model, value in given.items():
+                choose(model, "Each name in threshold", self.models)
+                self._thresholds[model] = number(value, "threshold")
+            self._recall_threshold()
+
+    def __repr__(self) -> str:
+        return (
+            f"ThresholdState(model={self.model!r}, threshold={self.threshold!r}, "
+            f"prevalence={self.prevalence!r})"
+        )
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(self.predictions.scores)
+
+    @property
+    def positive(self) -> str:
+        return self.predictions.positive
+
+    @property
+    def negative(self) -> str:
+        return self.predictions.negative
+
+    @property
+    def inclusive(self) -> bool:
+        """Whether a score equal to the threshold is called positive."""
+        return self._inclusive
+
+    @property
+    def lower_is_positive(self) -> bool:
+        """Whether scores below the threshold are called positive."""
+        return self._lower_is_positive
+
+    @property
+    def sweep(self) -> Sweep:
+        """The selected model's curves and areas, at the prevalence that is set."""
+        return self.sweep_of(self.model)
+
+    def sweep_of(self, model: str, *, observed: bool = False) -> Sweep:
+        """Return any model's sweep: at the prevalence that is set, or as `observed`."""
+        if model not in self._sweeps:
+            scores = self.predictions.scores[choose(model, "model", self.models)]
+            rule = self.inclusive, self.lower_is_positive
+            self._sweeps[model] = Sweep(Ranking(self.predictions.y_true, scores, None, *rule))
+        if observed or self.prevalence is None:
+            return self._sweeps[model]
+        if model not in self._reweighted:
+            self._reweighted[model] = self._sweeps[model].at_prevalence(self.prevalence)
+        return self._reweighted[model]
+
+    def threshold_of(self, model: str) -> float:
+        """Return the threshold remembered for any model."""
+        if model not in self._thresholds:
+            scores = self.predictions.scores[choose(model, "model", self.models)]
+            are_probabilities = scores.min() >= 0 and scores.max() <= 1
+            self._thresholds[model] = 0.5 if are_probabilities else float(np.median(scores))
+        return self._thresholds[model]
+
+    def calls(self, scores: Floats) -> Bools:
+        """Return which of these scores the present threshold calls positive."""
+        return self.sweep._ranking.calls(np.asarray(scores, dtype=float), self.threshold)
+
+    def _observed(self, model: str) -> Confusion:
+        return self.sweep_of(model, observed=True).at(self.threshold_of(model))
+
+    @traitlets.observe("predictions")
+    def _take_predictions(self, change: Any) -> None:
+        self._sweeps, self._reweighted = {}, {}
+        self._thresholds = {m: t for m, t in self._thresholds.items() if m in self.models}
+        if not self.trait_has_value("model") or self.model not in self.models:
+            self.model = self.models[0]
+
+    @traitlets.observe("prevalence")
+    def _forget_reweighted(self, change: Any) -> None:
+        self._reweighted = {}
+
+    @traitlets.observe("model")
+    def _recall_threshold(self, change: Any = None) -> None:
+        self.threshold = self.threshold_of(self.model)
+
+    @traitlets.observe("threshold")
+    def _remember_threshold(self, change: Any) -> None:
+        self._thresholds[self.model] = self.threshold

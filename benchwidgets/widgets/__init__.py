@@ -1,0 +1,1 @@
+"""The public widgets, one to a file."""

@@ -1,0 +1,94 @@
+"""What every widget can do: link, export and close."""
+
+import warnings
+from base64 import b64encode
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+import ipywidgets
+
+from ..panels.kit.frame import Frame
+from ..panels.kit.panel import Panel, close_tree
+from ..state.base import State
+from ..state.view import View
+
+S = TypeVar("S", bound=State)
+
+
+class Widget(ipywidgets.VBox, Generic[S]):
+    """A box of panels that follow a state."""
+
+    _state_type: ClassVar[type[State]]
+    _frame: Frame | None = None
+
+    def _open(self, state: S, view: View) -> None:
+        """Finish construction; `__init__` and every other constructor end here."""
+        if not isinstance(state, self._state_type):
+            raise TypeError(
+                f"{type(self).__name__} shows a {self._state_type.__name__}, not a "
+                f"{type(state).__name__}. Pass the .state of a widget of the same family."
+            )
+        self._state, self._view = state, view
+        ipywidgets.VBox.__init__(self)
+        try:
+            self._frame = Frame(self, self._panels(), [state, view])
+        except BaseException:
+            self.close()
+            raise
+
+    def _panels(self) -> Sequence[Panel]:
+        raise NotImplementedError
+
+    def _caption(self) -> str:
+        """Say what the controls are set to, since a picture has none."""
+        return ""
+
+    @property
+    def state(self) -> S:
+        """What the widget shows. Read it, set it, or share it with `from_state`."""
+        return self._state
+
+    def savefig(self, path: str | PathLike[str], *, dpi: float = 200) -> None:
+        """Save a picture of the widget as it is now, replacing any file at `path`.
+
+        Parameters
+        ----------
+        path : str or Path
+            A file name that ends in .png, .svg or .pdf.
+        dpi : float, default 200
+            The resolution of a PNG; 100 is the size on screen.
+        """
+        file_format = Path(path).suffix.lower().removeprefix(".")
+        if file_format not in ("png", "svg", "pdf"):
+            raise ValueError(f"Cannot save {str(path)!r}. End the name in .png, .svg or .pdf.")
+        Path(path).write_bytes(self._picture(file_format, dpi))
+
+    def close(self) -> None:
+        """Free everything that the widget made. Its state, and linked widgets, go on working."""
+        if self._frame is not None:
+            self._frame.detach()
+            self._frame = None
+        if getattr(self, "comm", None) is not None:
+            close_tree(self)
+
+    def _picture(self, file_format: str, dpi: float) -> bytes:
+        from ..panels.kit.picture import render  # matplotlib is slow to import
+
+        if self._frame is None:
+            raise ValueError("This widget is closed. Make another from its state with from_state.")
+        self._frame.draw()  # raises, rather than picture stale numbers
+        return render(self._frame.shown(), self._caption(), file_format, dpi)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        if self._frame is None:
+            return {"text/plain": f"{type(self).__name__} (closed)"}
+        with warnings.catch_warnings():
+            # The live widget has the browser's fonts, so a warning beside it would mislead.
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            picture = b64encode(self._picture("png", dpi=90)).decode()
+        return {**super()._repr_mimebundle_(**kwargs), "image/png": picture}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.state!r})"

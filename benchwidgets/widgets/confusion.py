@@ -1,0 +1,116 @@
+"""ConfusionWidget."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..metrics import Confusion
+from ..panels.kit.controls import Choice, bind
+from ..panels.kit.panel import Panel
+from ..panels.threshold.matrix import MatrixPlot
+from ..panels.threshold.measures import main_measures
+from ..panels.threshold.scores import ScorePlot
+from ..state.classifier import ClassifierState, tidy_frame
+from ..state.counts import CountsState
+from ..state.threshold import ThresholdState
+from .threshold import ThresholdWidget
+
+
+class ConfusionWidget(ThresholdWidget[ClassifierState]):
+    """The scores beside their confusion matrix and its measures. Drag the threshold.
+
+    Without scores, use `from_labels` or `from_counts`.
+
+    Parameters
+    ----------
+    y_true : array-like
+        The true class of each row.
+    y_score : array-like, dict or DataFrame
+        One model's scores, ``{name: scores}``, or a column for each model.
+    pos_label : optional
+        The positive class. Needed unless the labels are booleans, 0/1 or -1/1.
+    threshold, inclusive, lower_is_positive : optional
+        The opening threshold and how it makes calls; see `ThresholdState`.
+    groups : array-like, optional
+        The patient, chromosome or other unit that each row belongs to.
+    show : str or list of str, optional
+        What to unfold at first: SHOW
+
+    Examples
+    --------
+    >>> import benchwidgets as bw
+    >>> widget = bw.ConfusionWidget([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], threshold=0.3)
+    >>> widget.state.confusion
+    Confusion(tp=2, fp=1, fn=0, tn=1)
+    >>> widget.matrix_layout = "sklearn"
+    """
+
+    _state_type = ClassifierState
+
+    @classmethod
+    def from_counts(
+        cls, *, tp: float, fp: float, fn: float, tn: float, show: str | Iterable[str] = ()
+    ) -> Self:
+        """Make a widget from four counts, which can then be edited.
+
+        Examples
+        --------
+        >>> ConfusionWidget.from_counts(tp=4, fp=1, fn=2, tn=5).state.confusion.accuracy
+        0.75
+        """
+        return cls.from_state(CountsState(Confusion(tp=tp, fp=fp, fn=fn, tn=tn)), show=show)
+
+    @classmethod
+    def from_labels(
+        cls,
+        y_true: ArrayLike,
+        y_pred: Any,
+        *,
+        pos_label: Any = None,
+        show: str | Iterable[str] = (),
+    ) -> Self:
+        """Make a widget from predicted classes: one model's, ``{name: classes}`` or a DataFrame.
+
+        Examples
+        --------
+        >>> ConfusionWidget.from_labels([0, 1, 1], [0, 1, 0]).state.confusion
+        Confusion(tp=1, fp=0, fn=1, tn=1)
+        """
+        state = CountsState.from_labels(y_true, y_pred, pos_label=pos_label)
+        return cls.from_state(state, show=show)
+
+    @property
+    def matrix_layout(self) -> str:
+        """Settable: "course" for [[TP, FP], [FN, TN]], or "sklearn" for [[TN, FP], [FN, TP]]."""
+        return self._view.matrix_layout
+
+    @matrix_layout.setter
+    def matrix_layout(self, name: str) -> None:
+        self._view.matrix_layout = name
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each model, at its present threshold.
+
+        Returns
+        -------
+        DataFrame
+            The columns are model, threshold (NaN without scores), tp, fp, fn, tn, accuracy,
+            error, precision, recall, specificity, fpr, fnr, npv, fdr, false_omission_rate, f1,
+            mcc, balanced_accuracy, youden_j and prevalence. If a prevalence is set, the counts
+            are expected ones.
+        """
+        state = self.state
+        threshold_of = state.threshold_of if isinstance(state, ThresholdState) else lambda _: np.nan
+        return tidy_frame((m, threshold_of(m), state.confusion_of(m)) for m in state.models)
+
+    def _cards(self) -> Sequence[Panel]:
+        state = self.state
+        scores = [ScorePlot(state)] if isinstance(state, ThresholdState) else []
+        return [*scores, MatrixPlot(state, self._view), main_measures(state)]
+
+    def _switches(self) -> Sequence[Panel]:
+        layouts = {"course": "course: TP first", "sklearn": "scikit-learn: TN first"}
+        return [Choice("Layout", layouts, bind(self._view, "matrix_layout"))]
