@@ -126,7 +126,8 @@ def _base_shares(sequences: ArrayLike, name: str = "sequences") -> Floats:
     shares = np.zeros((*letters.shape, len(BASES)))
     for code, bases in _IUPAC.items():
         shares[letters == code] = [(base in bases) / len(bases) for base in BASES]
-    if (unknown := ~shares.any(axis=2)).any():
+    unknown: Any = ~shares.any(axis=2)
+    if unknown.any():
         raise ValueError(
             f"{name} has the letter {str(letters[unknown][0])!r} "
             f"{locate(sequences, unknown.any(axis=1))}. Use A, C, G, T or an ambiguity code."

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Bools, check_rows_match, column, plain
+from .arrays import Bools, Ints, check_rows_match, column, locate, plain
 
 _MOST_LABELS_LISTED = 12
 
@@ -33,13 +33,18 @@ def distinct_labels(labels: NDArray[Any]) -> list[Any]:
             return sorted({low.item(), high.item()})
         return list(np.unique(labels).tolist())
     found = {plain(label) for label in set(labels.tolist())}
-    return sorted(found, key=lambda label: (isinstance(label, str), label))
+    return sorted(found, key=_label_order)
+
+
+def has_assumed_positive(found: Sequence[Any]) -> bool:
+    """Say whether these are booleans, 0/1 or -1/1, which need no pos_label."""
+    return set(found) <= {0, 1} or set(found) <= {-1, 1}
 
 
 def choose_classes(found: Sequence[Any], pos_label: Any, name: str = "y_true") -> Classes:
     """Apply the positive-class convention to the labels found."""
     if pos_label is None:
-        if not (set(found) <= {0, 1} or set(found) <= {-1, 1}):
+        if not has_assumed_positive(found):
             advice = "Say which is the positive class with pos_label=..."
             if _look_continuous(found):
                 advice = "These look like scores: the true classes come first, then the scores."
@@ -96,11 +101,58 @@ def unseen_labels(called: Sequence[Any], true: Sequence[Any], name: str) -> list
     return unseen
 
 
+def classes_of(
+    true: NDArray[Any], calls: Mapping[str, NDArray[Any]], classes: Sequence[Any] | None
+) -> tuple[Any, ...]:
+    """Return the classes in the order given, or else every label that occurs."""
+    if classes is not None:
+        order = tuple(plain(label) for label in column(classes, "classes"))
+        if len(set(order)) < len(order):
+            raise ValueError(f"classes repeats a label: {list_labels(order)}. List each once.")
+        return order
+    found = distinct_labels(true)
+    if _look_continuous(found):
+        raise ValueError(f"y_true holds quantities such as {found[-1]!r}. Pass class labels.")
+    for name, called in calls.items():
+        found += unseen_labels(distinct_labels(called), found, name)
+    return tuple(sorted(found, key=_label_order))
+
+
+def class_codes(labels: NDArray[Any], classes: Sequence[Any], name: str) -> Ints:
+    """Return each label's position in `classes`."""
+    codes = np.full(len(labels), -1)
+    for position, label in enumerate(classes):
+        codes[labels == label] = position
+    if (unknown := codes < 0).any():
+        raise ValueError(
+            f"{name} has the label {plain(labels[unknown][0])!r} {locate(labels, unknown)}, "
+            f"which is not one of the classes {list_labels(classes)}. Add it, or correct the row."
+        )
+    return codes
+
+
+def class_position(label: Any, classes: Sequence[Any]) -> int:
+    """Return where one label is in `classes`."""
+    if label not in classes:
+        raise ValueError(f"There is no class {label!r}. Choose one of {list_labels(classes)}.")
+    return classes.index(label)
+
+
+def group_codes(groups: NDArray[Any]) -> Ints:
+    """Number the groups from 0, in the order in which they first appear."""
+    seen: dict[Any, int] = {}
+    return np.array([seen.setdefault(group, len(seen)) for group in groups.tolist()])
+
+
 def list_labels(labels: Sequence[Any]) -> str:
     """List labels or names for an error message."""
     listed = ", ".join(repr(label) for label in labels[:_MOST_LABELS_LISTED])
     unlisted = len(labels) - _MOST_LABELS_LISTED
     return f"{listed} and {unlisted:,} more" if unlisted > 0 else listed
+
+
+def _label_order(label: Any) -> tuple[bool, Any]:
+    return isinstance(label, str), label
 
 
 def _look_continuous(labels: Sequence[Any]) -> bool:

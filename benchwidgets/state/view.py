@@ -22,3 +22,10 @@ class ClassifierView(View):
     """The view of a two-class widget."""
 
     matrix_layout = Setting(one_of(("course", "sklearn")), "course")
+
+
+class ResamplingView(View):
+    """The view of a cross-validation."""
+
+    row_order = Setting(one_of(("data", "class", "split")), "data")
+    curve = Setting(one_of(("roc", "pr")), "roc")

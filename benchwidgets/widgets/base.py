@@ -2,10 +2,10 @@
 
 import warnings
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import ipywidgets
 
@@ -21,19 +21,37 @@ class Widget(ipywidgets.VBox, Generic[S]):
     """A box of panels that follow a state."""
 
     _state_type: ClassVar[type[State]]
+    _view_type: ClassVar[type[View]] = View
     _frame: Frame | None = None
 
-    def _open(self, state: S, view: View) -> None:
+    @classmethod
+    def from_state(cls, state: S, *, show: str | Iterable[str] = ()) -> Self:
+        """Make a widget that moves together with every other that has this state.
+
+        Examples
+        --------
+        >>> import benchwidgets as bw
+        >>> roc = bw.ROCExplorer.example()
+        >>> pr = bw.PRExplorer.from_state(roc.state)
+        >>> roc.state.threshold = 0.3
+        >>> pr.state.threshold
+        0.3
+        """
+        widget: Self = cls.__new__(cls)
+        widget._open(state, show)
+        return widget
+
+    def _open(self, state: S, show: str | Iterable[str]) -> None:
         """Finish construction; `__init__` and every other constructor end here."""
         if not isinstance(state, self._state_type):
             raise TypeError(
                 f"{type(self).__name__} shows a {self._state_type.__name__}, not a "
                 f"{type(state).__name__}. Pass the .state of a widget of the same family."
             )
-        self._state, self._view = state, view
+        self._state, self._view = state, self._view_type(show)
         ipywidgets.VBox.__init__(self)
         try:
-            self._frame = Frame(self, self._panels(), [state, view])
+            self._frame = Frame(self, self._panels(), [state, self._view])
         except BaseException:
             self.close()
             raise

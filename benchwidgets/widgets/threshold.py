@@ -13,7 +13,7 @@ from ..panels.kit.readouts import Notices
 from ..panels.kit.sections import Section, folded
 from ..panels.threshold.naming import summary
 from ..panels.threshold.toolbar import toolbar
-from ..state.base import State, choose
+from ..state.base import State
 from ..state.classifier import ClassifierState, tidy_frame
 from ..state.notices import notices
 from ..state.threshold import ThresholdState
@@ -27,6 +27,7 @@ class ThresholdWidget(Widget[S]):
     """A toolbar, notices, a row of cards, and sections that fold away."""
 
     _state_type: ClassVar[type[State]] = ThresholdState
+    _view_type = ClassifierView
     _view: ClassifierView
 
     def __init__(
@@ -48,24 +49,7 @@ class ThresholdWidget(Widget[S]):
             inclusive=inclusive,
             lower_is_positive=lower_is_positive,
         )
-        self._open(state, ClassifierView(show))
-
-    @classmethod
-    def from_state(cls, state: S, *, show: str | Iterable[str] = ()) -> Self:
-        """Make a widget that moves together with every other that has this state.
-
-        Examples
-        --------
-        >>> import benchwidgets as bw
-        >>> roc = bw.ROCExplorer.example()
-        >>> pr = bw.PRExplorer.from_state(roc.state)
-        >>> roc.state.threshold = 0.3
-        >>> pr.state.threshold
-        0.3
-        """
-        widget = cls.__new__(cls)
-        widget._open(state, ClassifierView(show))
-        return widget  # type: ignore[no-any-return]
+        self._open(state, show)
 
     @classmethod
     def from_predictions(
@@ -119,14 +103,12 @@ class ThresholdWidget(Widget[S]):
         return {}
 
     def _panels(self) -> Sequence[Panel]:
-        state, sections = self.state, self._sections()
-        for name in self._view.shown:
-            choose(name, "Each name in show", [*sections])
+        state = self.state
         return [
             toolbar(state),
             Notices(lambda: notices(state)),
             cards(*self._cards()),
-            *folded(self._view, sections, self._switches()),
+            *folded(self._view, self._sections(), beside=self._switches()),
         ]
 
     def _switches(self) -> Sequence[Panel]:

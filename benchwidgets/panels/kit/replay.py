@@ -17,7 +17,7 @@ from .theme import on_paper
 
 PIXELS_PER_INCH = 100
 POINTS = 72 / PIXELS_PER_INCH  # in a pixel
-LINE_STYLES = {"solid": "-", "dashed": (0, (5, 4)), "dotted": ":"}
+LINE_STYLES: dict[str, Any] = {"solid": "-", "dashed": (0, (5, 4)), "dotted": ":"}
 _MARKERS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "cross": "P"}
 
 

@@ -6,6 +6,7 @@ from functools import partial
 
 import ipywidgets
 
+from ...state.base import choose
 from ...state.view import View
 from .controls import Binding, Control
 from .panel import Group, Panel, Swap
@@ -25,9 +26,18 @@ def shown_binding(view: View, name: str) -> Binding:
 
 
 def folded(
-    view: View, sections: Mapping[str, Section], beside: Iterable[Panel] = ()
+    view: View,
+    sections: Mapping[str, Section],
+    *,
+    overlays: Iterable[str] = (),
+    beside: Iterable[Panel] = (),
 ) -> list[Panel]:
-    """Return the row of buttons, with other controls `beside` them, and a place for each section."""
+    """Return the row of buttons, with other controls `beside` them, and a place for each section.
+
+    `overlays` are the other names that the view may show.
+    """
+    for name in view.shown:
+        choose(name, "Each name in show", [*sections, *overlays])
 
     def place(name: str, section: Section) -> Swap:
         def build() -> list[Panel]:

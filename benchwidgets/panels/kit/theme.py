@@ -34,3 +34,15 @@ def on_paper(colour: str) -> str:
     if colour == NOTHING:
         return "none"
     return colour.removesuffix(")").rpartition(", ")[2]
+
+
+# For classes of which none is the positive one.
+CLASS_COLOURS = (
+    "#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee",
+    "#aa3377", "#ee8866", "#44bb99", "#999933", "#888888",
+)  # fmt: skip
+
+
+def pixel(colour: str, opacity: float = 1) -> tuple[int, ...]:
+    """Return a theme colour for an image, which cannot follow the theme."""
+    return (*bytes.fromhex(on_paper(colour).removeprefix("#")), round(255 * opacity))

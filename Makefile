@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test lint notebooks screenshots splice-predictions check-binder
+
+lab: .venv/installed  ## Open the course; ARGS go to `benchwidgets lab`
+	$(BIN)/benchwidgets lab $(ARGS)
+
+test: .venv/installed-test  ## Run the tests; ARGS go to pytest
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: .venv/installed-test  ## Generate the notebooks from notebooks/src
+	$(BIN)/python -m tools.build_notebooks $(ARGS)
+
+screenshots: .venv/installed-test  ## Take the pictures in docs/images again
+	$(BIN)/python -m tools.screenshots $(ARGS)
+
+splice-predictions: .venv/installed
+	$(BIN)/python -c "from benchwidgets.datasets import splice_models as m; m.store_splice_scores()"
+
+check-binder:
+	PYTHON=$(PYTHON) tools/check_binder.sh
+
+$(BIN)/python:
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and \
+		'benchwidgets needs Python 3.11 or later. Name one: make PYTHON=python3.11 ...')"
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	@touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable ".[$*]"
+	@touch $@ .venv/installed

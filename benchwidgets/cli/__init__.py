@@ -1,0 +1,31 @@
+"""The `benchwidgets` command. Each subcommand is a module with a `main(arguments)`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+
+_COMMANDS = {
+    "lab": "copy the course to a folder and open it in JupyterLab",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a subcommand, and report bad input in one line."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="benchwidgets",
+        description="Jupyter widgets for teaching and doing model evaluation.",
+        epilog="\n".join(f"  {name:8}{purpose}" for name, purpose in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"benchwidgets {__version__}")
+    parser.add_argument("command", choices=_COMMANDS, help="add --help for a command's arguments")
+    command = parser.parse_args(arguments[:1]).command
+    try:
+        return int(import_module(f".{command}", __name__).main(arguments[1:]))
+    except (OSError, TypeError, ValueError) as error:
+        print(f"benchwidgets {command}: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 1

@@ -1,0 +1,125 @@
+"""How far predicted quantities lie from true ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import nan, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats, check_rows_match, numbers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Residuals:
+    """One model's errors, and the measures that follow. Make one with `residuals`.
+
+    Attributes
+    ----------
+    y_true, y_pred : ndarray
+
+    Examples
+    --------
+    >>> fit = residuals([1, 2, 3, 4], [2, 4, 6, 8])
+    >>> fit.r2, fit.squared_correlation
+    (-5.0, 1.0)
+    """
+
+    y_true: Floats
+    y_pred: Floats
+
+    def __repr__(self) -> str:
+        return f"Residuals(n={len(self.y_true)}, rss={self.rss:.4g}, r2={self.r2:.4g})"
+
+    @property
+    def values(self) -> Floats:
+        """True minus predicted, for each row."""
+        return self.y_true - self.y_pred
+
+    @cached_property
+    def mean(self) -> float:
+        """The mean of the true values: the baseline that R² compares a model with."""
+        return float(self.y_true.mean())
+
+    @cached_property
+    def rss(self) -> float:
+        """The residual sum of squares."""
+        return float(np.square(self.values).sum())
+
+    @cached_property
+    def tss(self) -> float:
+        """The total sum of squares: the RSS of always predicting the mean."""
+        return float(np.square(centred(self.y_true)).sum())
+
+    @property
+    def r2(self) -> float:
+        """1 − RSS/TSS: negative if the mean predicts better, and NaN if the truth is constant."""
+        return 1 - self.rss / self.tss if self.tss else nan
+
+    @property
+    def mse(self) -> float:
+        """The mean squared error."""
+        return self.rss / len(self.y_true)
+
+    @property
+    def rmse(self) -> float:
+        """The root of the mean squared error."""
+        return sqrt(self.mse)
+
+    @cached_property
+    def mae(self) -> float:
+        """The mean absolute error."""
+        return float(np.abs(self.values).mean())
+
+    @cached_property
+    def squared_correlation(self) -> float:
+        """Pearson's r squared, which forgives any shift or scaling; NaN if either is constant."""
+        true, predicted = centred(self.y_true), centred(self.y_pred)
+        spreads = sqrt(self.tss) * sqrt(predicted @ predicted)
+        return min(1.0, round(float(true @ predicted / spreads) ** 2, 15)) if spreads else nan
+
+
+def residuals(y_true: ArrayLike, y_pred: ArrayLike) -> Residuals:
+    """Compare predicted quantities with true ones.
+
+    Parameters
+    ----------
+    y_true, y_pred : array-like of numbers
+
+    Examples
+    --------
+    >>> from benchwidgets import metrics
+    >>> metrics.residuals([1, 2, 3], [1, 2, 5])
+    Residuals(n=3, rss=4, r2=-1)
+    """
+    true, predicted = numbers(y_true, "y_true"), numbers(y_pred, "y_pred")
+    check_rows_match({"y_true": y_true, "y_pred": y_pred})
+    return Residuals(true.copy(), predicted.copy())
+
+
+def rss(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """Return the residual sum of squares.
+
+    Examples
+    --------
+    >>> rss([1, 2, 3], [1, 2, 5])
+    4.0
+    """
+    return residuals(y_true, y_pred).rss
+
+
+def r2(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """Return R² = 1 − RSS/TSS, which is NaN if the truth is constant.
+
+    Examples
+    --------
+    >>> r2([1, 2, 3, 4], [2, 4, 6, 8])
+    -5.0
+    """
+    return residuals(y_true, y_pred).r2
+
+
+def centred(values: Floats) -> Floats:
+    """Subtract the mean, so that a constant gives exact zeros: the mean of 0.1s is not 0.1."""
+    shifted = values - values[0]
+    return np.asarray(shifted - shifted.mean())

@@ -1,0 +1,158 @@
+"""A close look at the selected split."""
+
+import ipywidgets
+import numpy as np
+
+from ...metrics import Sweep
+from ...metrics.outline import outline_thresholds
+from ...resampling.curves import mean_pr, mean_roc
+from ...resampling.scoring import Outcome
+from ...state.counts import CountsState
+from ...state.resampling import ResamplingState
+from ...state.view import ClassifierView, ResamplingView
+from ..kit import shapes, theme
+from ..kit.controls import Choice, Control, bind, labelled_slider
+from ..kit.panel import Panel, Swap, cards, controls
+from ..kit.plot import Key, Plot
+from ..kit.readouts import Number, Numbers, note
+from ..kit.span import Span
+from ..kit.words import rate
+from ..multiclass.matrix import ClassMatrixPlot
+from ..regression.scatter import PredictedAgainstTrue
+from ..threshold.matrix import MatrixPlot
+from .diagram import evenly_spaced
+from .values import measure_name, written
+
+_MOST_CURVES = 50
+
+
+def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
+    """Return the controls that step through the splits, and the figures of the selected one."""
+    target = state._study.target
+
+    def figures() -> list[Panel]:
+        if not _has_outcome(state):
+            return [note("This fit failed." if state.finished else "Not fitted yet.")]
+        if target.classes is None:
+            plots: list[Panel] = [PredictedAgainstTrue(lambda: _outcome(state).residuals)]
+        elif target.sides is None:
+            plots = [ClassMatrixPlot(lambda: _outcome(state).matrix, len(target.classes))]
+        else:
+            plots = [SplitMatrix(state), SplitCurves(state, view)]
+        return [cards(*plots, _numbers(state))]
+
+    curve = Choice("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve"))
+    hint = note("Pass pos_label to see each split’s ROC curve, and more measures.")
+    return [
+        controls(
+            labelled_slider("Split", lambda: range(1, len(state.splits) + 1), bind(state, "split")),
+            Player(state),
+            curve.only_when(lambda: target.sides),
+            hint.only_when(lambda: target.classes and not target.sides),
+        ),
+        Swap(lambda: (state.finished, _has_outcome(state)), figures),
+    ]
+
+
+class Player(Control):
+    """Buttons that play through the splits."""
+
+    def __init__(self, state: ResamplingState) -> None:
+        player = ipywidgets.Play(value=1, min=1, interval=900, show_repeat=False)
+        super().__init__(player, bind(state, "split"))
+        self.state = state
+
+    def _show(self, value: int) -> None:
+        self.widget.max = len(self.state.splits)
+        self.widget.value = value
+
+
+class SplitMatrix(MatrixPlot):
+    """The confusion matrix of the selected split's test rows."""
+
+    def __init__(self, state: ResamplingState) -> None:
+        sides = state._study.target.sides
+        assert sides is not None
+        counts = _outcome(state).confusion
+        self._counts_state = CountsState(counts, positive=sides.positive, negative=sides.negative)
+        self._resampling = state
+        super().__init__(self._counts_state, ClassifierView())
+
+    def draw(self) -> None:
+        self._counts_state.counts = _outcome(self._resampling).confusion
+        super().draw()
+
+
+class SplitCurves(Plot):
+    """Every split's curve, their mean, and the selected one picked out."""
+
+    def __init__(self, state: ResamplingState, view: ResamplingView) -> None:
+        super().__init__()
+        self.state, self.view = state, view
+        self._chance = self.line(theme.MUTED, 1.5, "dashed")
+        self._each = self.line(theme.FAINT, 1)
+        self._mean = self.line(theme.INK, 2)
+        self._selected = self.line(theme.ACCENT, 3)
+        self._sweeps: list[Sweep] = []
+
+    def draw(self) -> None:
+        state, is_roc = self.state, self.view.curve == "roc"
+        if self.changed("all", state.result, is_roc):
+            self._draw_all(is_roc)
+        sweep, colour = _outcome(state).sweep, theme.model_colour(state.models.index(state.model))
+        self.place(self._selected, *(self._line(sweep) if sweep else ([], [])), colors=[colour])
+        area = "no curve"
+        if sweep:
+            area = f"AUC {rate(sweep.roc_auc)}" if is_roc else f"AP {rate(sweep.average_precision)}"
+        drawn = min(len(self._sweeps), _MOST_CURVES)
+        each = "each split" if drawn == len(state.splits) else f"{drawn} of the splits"
+        keys = [Key("line", theme.FAINT, each), Key("line", theme.INK, "mean height")]
+        self.caption(
+            "ROC curves" if is_roc else "Precision-recall curves",
+            [Key("line", colour, f"split {state.split}, {area}", strong=True), *keys * bool(drawn)],
+        )
+
+    def _draw_all(self, is_roc: bool) -> None:
+        result = self.state.result
+        sweeps = self._sweeps = [o.sweep for o in result._outcomes if o and o.sweep]
+        labels = (
+            ("False positive rate", "True positive rate") if is_roc else ("Recall", "Precision")
+        )
+        self.set_axes(*(Span(label=label) for label in labels))
+        self.place(self._chance, [0, 1], [0, 1] if is_roc else [result.pooled("prevalence")] * 2)
+        lines = [self._line(sweeps[i]) for i in evenly_spaced(len(sweeps), _MOST_CURVES)]
+        self.place(self._each, *shapes.as_rows(lines))
+        mean = mean_roc if is_roc else mean_pr
+        self.place(self._mean, *(mean(sweeps) if sweeps else ([], [])))
+
+    def _line(self, sweep: Sweep) -> tuple[np.ndarray, np.ndarray]:
+        counts = sweep.at(outline_thresholds(sweep))
+        if self.view.curve == "roc":
+            return shapes.thin(counts.fpr, counts.tpr)
+        return shapes.thin(*shapes.staircase(counts.recall[1:], counts.precision[1:]))
+
+
+def _has_outcome(state: ResamplingState) -> bool:
+    return state.finished and state.result._outcomes[state.split - 1] is not None
+
+
+def _outcome(state: ResamplingState) -> Outcome:
+    outcome = state.result._outcomes[state.split - 1]
+    assert outcome is not None
+    return outcome
+
+
+def _numbers(state: ResamplingState) -> Numbers:
+    def lines() -> list[Number]:
+        i, name = state.split - 1, measure_name(state)
+        split, distinct = state.splits[i], len(np.unique(state.splits[i].train))
+        test, train = (state.result.per_split(state.measure, training=t)[i] for t in (False, True))
+        repeats = f"{distinct:,} different ones" if distinct < split.n_train else ""
+        return [
+            Number(name, written(state, test), "on the test rows", headline=True),
+            Number(name, written(state, train), "on the training rows"),
+            Number("Test rows", f"{len(split.test):,}"),
+            Number("Training rows", f"{split.n_train:,}", repeats),
+        ]
+
+    return Numbers(lambda: f"Split {state.split:,} of {len(state.splits):,}", lines)

@@ -1,0 +1,160 @@
+"""The controls of a cross-validation: the scheme, its options, and progress."""
+
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets
+import numpy as np
+
+from ...resampling import Scheme
+from ...resampling.schemes import NAMES
+from ...resampling.scoring import measures_for
+from ...state.resampling import ResamplingState
+from ...state.view import ResamplingView
+from ..kit.controls import (
+    Binding,
+    Button,
+    Choice,
+    Stepper,
+    bind,
+    checkbox,
+    labelled_slider,
+    model_choice,
+)
+from ..kit.panel import Panel, Swap, controls
+from ..kit.readouts import Text, note
+from ..kit.sections import shown_binding
+from ..kit.words import percent, plural
+
+_FOLDS = [*range(2, 21), 25, 30, 40, 50]
+_REPEATS = [1, 2, 3, 4, 5, 10, 15, 20, 30, 50, 100, 200, 500, 1000]
+_FRACTIONS = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 1 / 3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+_OWN = "own"
+
+
+def scheme_name(cv: Any) -> str:
+    """Name a scheme or a splitter."""
+    if isinstance(cv, Scheme):
+        return NAMES[cv.name]
+    return "Listed splits" if isinstance(cv, tuple) else type(cv).__name__
+
+
+def toolbar(state: ResamplingState) -> Panel:
+    """Return the scheme, its main number, the seed, the measure and the model."""
+    own = {}  # the user's splitter stays on offer after they try a named scheme
+
+    def read() -> str:
+        return state.cv.name if isinstance(state.cv, Scheme) else _OWN
+
+    def options() -> dict[str, str]:
+        if read() == _OWN:
+            own[_OWN] = state.cv
+        return NAMES | {key: scheme_name(cv) for key, cv in own.items()}
+
+    def write(name: str) -> None:
+        if name == _OWN:
+            state.cv = own[_OWN]
+        else:
+            state.cv = name if read() == _OWN else replace(state.cv, name=name, n_repeats=None)
+
+    def main_slider() -> list[Panel]:
+        build = {
+            "kfold": _folds,
+            "holdout": _fraction,
+            "subsampling": _repeats,
+            "bootstrap": _repeats,
+        }
+        return [build[read()](state)] if read() in build else []
+
+    return controls(
+        Choice("Scheme", options, Binding(read, write)),
+        Swap(read, main_slider),
+        Stepper("Seed", bind(state, "random_state")),
+        Choice("Measure", measures_for(state._study.target), bind(state, "measure")),
+        model_choice(state),
+    )
+
+
+def options(state: ResamplingState, view: ResamplingView) -> list[Panel]:
+    """Return the options of the scheme and of the diagram. Each shows only where it applies."""
+    study = state._study
+
+    def option(panel: Panel, *schemes: str) -> Panel:
+        return panel.only_when(lambda: isinstance(state.cv, Scheme) and state.cv.name in schemes)
+
+    def switch(label: str, name: str, *schemes: str) -> Panel:
+        return option(checkbox(label, _option(state, name)), *schemes)
+
+    stratifiable = ("kfold", "holdout", "subsampling") if study.target.classes else ()
+    orders = {"data": "as in the data", "class": "by class", "split": "by test split"}
+    return [
+        controls(
+            switch("Stratify", "stratify", *stratifiable),
+            switch("Shuffle", "shuffle", "kfold", "holdout"),
+            switch(
+                "Keep groups together", "keep_groups", *(NAMES if study.groups is not None else ())
+            ),
+            option(_repeats(state), "kfold"),
+            option(_fraction(state), "subsampling"),
+            Choice("Draw rows", orders, bind(view, "row_order")),
+            checkbox("Training values", shown_binding(view, "training")),
+        )
+    ]
+
+
+class ProgressBar(Panel):
+    """How many of the fits are done."""
+
+    def __init__(self, state: ResamplingState) -> None:
+        super().__init__(ipywidgets.FloatProgress(min=0, max=1))
+        self.state = state
+
+    def draw(self) -> None:
+        self.widget.value = self.state.n_done / self.state._run.n_fits
+
+
+def progress(state: ResamplingState) -> Panel:
+    """Return the row that starts, follows and stops a long run."""
+
+    def time_left() -> str:
+        seconds = max(1, round(state._seconds_left))
+        amount = (
+            plural(seconds, "second") if seconds < 90 else plural(round(seconds / 60), "minute")
+        )
+        return f"about {amount} to go on one core" if state._seconds_left else ""
+
+    return controls(
+        Button("Run", state.start, primary=True).only_when(lambda: not state.running),
+        Button("Stop", state.stop).only_when(lambda: state.running),
+        ProgressBar(state),
+        Text(lambda: f"{state.n_done:,} of {plural(state._run.n_fits, 'fit')} done"),
+        note(time_left),
+    ).only_when(lambda: not state.finished)
+
+
+def _option(state: ResamplingState, name: str, read_as: str = "") -> Binding:
+    def write(value: Any) -> None:
+        state.cv = replace(state.cv, **{name: value})
+
+    return Binding(lambda: getattr(state.cv, read_as or name), write)
+
+
+def _folds(state: ResamplingState) -> Panel:
+    def stops() -> list[int]:
+        study, scheme = state._study, state.cv
+        most = (
+            study.groups.max() + 1 if study.groups is not None and scheme.keep_groups else study.n
+        )
+        if study.target.classes and scheme.stratify:
+            most = min(most, np.bincount(study.target.values).max())
+        return sorted({k for k in _FOLDS if k <= most} | {scheme.n_folds})
+
+    return labelled_slider("Folds, K", stops, _option(state, "n_folds"))
+
+
+def _repeats(state: ResamplingState) -> Panel:
+    return labelled_slider("Repeats", _REPEATS, _option(state, "n_repeats", read_as="repeats"))
+
+
+def _fraction(state: ResamplingState) -> Panel:
+    return labelled_slider("Test on", _FRACTIONS, _option(state, "test_fraction"), percent)

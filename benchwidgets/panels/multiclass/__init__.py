@@ -1,0 +1,1 @@
+"""Panels that show more than two classes."""

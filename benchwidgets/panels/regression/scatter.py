@@ -1,0 +1,35 @@
+"""Predicted against true values."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...metrics import Residuals
+from ..kit import theme
+from ..kit.cloud import Cloud
+from ..kit.plot import Key, Plot
+from ..kit.span import Span
+
+
+class PredictedAgainstTrue(Plot):
+    """A point for each row, on equal axes, so that perfect predictions lie on the diagonal."""
+
+    def __init__(
+        self, fit: Callable[[], Residuals], colour: Callable[[], str] = lambda: theme.ACCENT
+    ) -> None:
+        super().__init__()
+        self._fit, self._colour = fit, colour
+        self._cloud = Cloud(self)
+        self._mean = self.line(theme.MUTED, 1.5, "dashed")
+        self.pin(self.line(theme.INK, 1.5), [0, 1], [0, 1])
+
+    def draw(self) -> None:
+        fit = self._fit()
+        if not self.changed("points", fit):
+            return
+        ends = [end for v in (fit.y_true, fit.y_pred) for end in (v.min(), v.max())]
+        span = Span.around(ends, "True")
+        self.set_axes(span, replace(span, label="Predicted"))
+        self._cloud.place(fit.y_true, fit.y_pred, self._colour())
+        self.place(self._mean, [span.low, span.high], [fit.mean] * 2)
+        keys = [Key("line", theme.INK, "perfect"), Key("dashed", theme.MUTED, "always the mean")]
+        self.caption("Predicted against true", keys)

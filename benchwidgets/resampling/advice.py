@@ -1,0 +1,92 @@
+"""What a user should be told about splits and their results, in plain sentences."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .evaluation import Evaluation
+from .schemes import Scheme
+from .scoring import AREAS
+from .splits import Split
+from .study import Study
+
+NEED_BOTH_CLASSES = (*AREAS, "balanced_accuracy", "youden_j", "mcc")
+_MOST_SPLITS_NAMED = 8
+
+
+def too_many_folds(cv: Any, study: Study, n_splits: int) -> str:
+    """Explain, before any fit, that some folds must lack a class."""
+    target = study.target
+    if isinstance(cv, Scheme):
+        n_folds = cv.n_folds if cv.name == "kfold" else 0
+    else:
+        n_folds = n_splits if type(cv).__name__.endswith("KFold") else 0
+    if target.classes is None or not n_folds:
+        return ""
+    grouped = study.groups is not None and getattr(cv, "keep_groups", True)
+    units = study.groups if grouped and study.groups is not None else np.arange(study.n)
+    sizes = {c: len(np.unique(units[target.values == i])) for i, c in enumerate(target.classes)}
+    if target.sides is not None and len(sizes) > 2:
+        sizes = {target.sides.pos_label: sizes[target.sides.pos_label]}
+    rarest = min(sizes, key=sizes.__getitem__)
+    if (size := sizes[rarest]) >= n_folds:
+        return ""
+    remedy = f"The largest K that works is {size}." if size > 1 else "No K works: get more rows."
+    return (
+        f"The class {rarest!r} has only {size} {'group' if grouped else 'row'}{'s' * (size > 1)}, "
+        f"so some of the {n_folds} folds have none of it, and no AUC. {remedy}"
+    )
+
+
+def divided_groups(splits: Sequence[Split], study: Study) -> str:
+    """Warn if the first split has a group on both sides."""
+    if study.groups is None:
+        return ""
+    shared = np.intersect1d(study.groups[splits[0].train], study.groups[splits[0].test])
+    if not len(shared):
+        return ""
+    return (
+        f"In split 1, {len(shared):,} of the groups lie on both sides, so the model is tested on "
+        "relatives of its training rows and the estimate may be optimistic."
+    )
+
+
+def fit_reports(result: Evaluation) -> list[str]:
+    """Report each distinct failure with its splits, and each distinct warning with its count."""
+    by_failure: dict[str, list[int]] = {}
+    for number, failure in result.failures.items():
+        by_failure.setdefault(failure.partition("\n")[0], []).append(number)
+    reports = []
+    for failure, numbers in by_failure.items():
+        listed = ", ".join(map(str, numbers[:_MOST_SPLITS_NAMED]))
+        if len(numbers) > _MOST_SPLITS_NAMED:
+            listed += f" and {len(numbers) - _MOST_SPLITS_NAMED:,} more"
+        where = f"split{'s' * (len(numbers) > 1)} {listed} of {len(result.splits):,}"
+        reports.append(f"{result.model} failed in {where}. {failure}")
+    if result._fit_to_all and result._fit_to_all.failure and not reports:
+        reports.append(f"{result.model} failed on all the rows. {result._fit_to_all.failure}")
+    said = Counter(warning for fit in result._fits for warning in fit.warnings)
+    for warning, count in said.most_common(3):
+        reports.append(f"{result.model} warned in {count} of {len(result.splits)} fits. {warning}")
+    return reports
+
+
+def undefined_values(result: Evaluation, measure: str, name: str) -> str:
+    """Explain why some splits have no value."""
+    undefined = result.n_undefined(measure) - len(result.failures)
+    if undefined <= 0:
+        return ""
+    if max(len(split.test) for split in result.splits) > 1:
+        return (
+            f"{name} is undefined in {undefined:,} of {len(result.splits):,} splits, which the "
+            "mean leaves out. The pooled value uses them all."
+        )
+    explanation = f"One test row is too few for {name}, so use the error or the pooled value."
+    if measure in AREAS:
+        explanation += (
+            " Pooling is biased downward here: leaving out a positive lowers the training "
+            "prevalence, so a model that only predicts that prevalence gets an AUC of 0, not 0.5."
+        )
+    return explanation

@@ -1,0 +1,208 @@
+"""The result of fitting one estimator to every split."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import nan
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..metrics import Predictions
+from ..metrics.arrays import Floats, read_only
+from .bootstrap import error_632, error_632_plus
+from .fitting import Fit
+from .scoring import AREAS, Outcome, ask_for_pos_label, measure_key
+from .splits import Split
+from .study import Study
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    """One estimator's held-out predictions in every split. Make one with `evaluate`.
+
+    A `measure` is "error", or for a classifier "roc_auc", "average_precision" or any of
+    `metrics.MEASURES`, or for a regressor "rmse", "mae" or "r2". Splits are numbered from 1.
+
+    Attributes
+    ----------
+    model : str
+        The estimator's name.
+    splits : tuple of Split
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LinearRegression
+    >>> from benchwidgets import resampling
+    >>> X, y = [[0], [1], [2], [3]], [0, 1, 2, 5]
+    >>> result = resampling.evaluate(LinearRegression(), X, y, cv="loo")
+    >>> result.per_split("mae").round(2)
+    array([1.33, 0.29, 1.14, 2.  ])
+    """
+
+    model: str
+    splits: tuple[Split, ...]
+    _study: Study
+    _fits: tuple[Fit, ...]
+    _fit_to_all: Fit | None = None  # only a bootstrap needs one
+
+    def __repr__(self) -> str:
+        failed = f", {len(self.failures)} failed" if self.failures else ""
+        return (
+            f"Evaluation({self.model!r}, {len(self.splits):,} splits{failed}; "
+            f"mean error {self.mean():.4g}, pooled error {self.pooled():.4g})"
+        )
+
+    def per_split(self, measure: str = "error", *, training: bool = False) -> Floats:
+        """Return each split's value on its test rows, or on its `training` rows.
+
+        The value is NaN where the measure is undefined or the fit failed.
+        """
+        key = self._key(measure)
+        if (key, training) not in self._values:
+            if training:
+                values = [fit.training.get(key, nan) for fit in self._fits]
+            else:
+                values = [fit.test.measure(key) if fit.test else nan for fit in self._fits]
+            self._values[key, training] = np.array(values)
+        return self._values[key, training].copy()
+
+    def n_undefined(self, measure: str = "error") -> int:
+        """Count the splits that have no value, and so are not in the mean or the spread."""
+        return int(np.isnan(self.per_split(measure)).sum())
+
+    def mean(self, measure: str = "error", *, training: bool = False) -> float:
+        """Return the mean of the splits that have a value."""
+        values = self.per_split(measure, training=training)
+        return nan if np.isnan(values).all() else float(np.nanmean(values))
+
+    def spread(self, measure: str = "error") -> float:
+        """Return the splits' standard deviation. They share rows, so it is no standard error."""
+        values = self.per_split(measure)
+        return float(np.nanstd(values, ddof=1)) if np.isfinite(values).sum() > 1 else nan
+
+    def pooled(self, measure: str = "error") -> float:
+        """Return the value of all the splits' test predictions taken together."""
+        return nan if self._pooled is None else self._pooled.measure(self._key(measure))
+
+    @property
+    def failures(self) -> dict[int, str]:
+        """The error message of each split whose fit failed."""
+        return {i: fit.failure for i, fit in enumerate(self._fits, 1) if fit.failure}
+
+    @property
+    def error_632(self) -> float:
+        """The .632 estimate of the error, after a bootstrap."""
+        return float(error_632(*self._bootstrap_errors[:2]))
+
+    @property
+    def error_632_plus(self) -> float:
+        """The .632+ estimate of the error, after a bootstrap."""
+        return float(error_632_plus(*self._bootstrap_errors))
+
+    @property
+    def predictions(self) -> Predictions:
+        """The held-out scores, for ``ROCExplorer.from_predictions`` and its siblings.
+
+        A row that was tested several times appears several times, and `groups` ties those
+        together.
+        """
+        return held_out_predictions({self.model: self})
+
+    def to_frame(self, *measures: str) -> "pd.DataFrame":
+        """Return a row for each split.
+
+        Returns
+        -------
+        DataFrame
+            The columns are split, n_train, n_test, error and train_error, and then a test and a
+            train_ column for each further measure named.
+        """
+        import pandas as pd
+
+        table: dict[str, Any] = {
+            "split": np.arange(len(self.splits)) + 1,
+            "n_train": [split.n_train for split in self.splits],
+            "n_test": [len(split.test) for split in self.splits],
+        }
+        for measure in ("error", *measures):
+            table[measure] = self.per_split(measure)
+            table[f"train_{measure}"] = self.per_split(measure, training=True)
+        return pd.DataFrame(table)
+
+    @cached_property
+    def _values(self) -> dict[tuple[str, bool], Floats]:
+        return {}
+
+    @cached_property
+    def _outcomes(self) -> list[Outcome | None]:
+        return [fit.test for fit in self._fits]
+
+    @cached_property
+    def _pooled(self) -> Outcome | None:
+        outcomes = [outcome for outcome in self._outcomes if outcome]
+        return Outcome.pooled(outcomes) if outcomes else None
+
+    @property
+    def _has_scores(self) -> bool:
+        return any(outcome and outcome.scores is not None for outcome in self._outcomes)
+
+    @property
+    def _tested_rows(self) -> Any:
+        pairs = zip(self.splits, self._outcomes, strict=True)
+        return np.concatenate([split.test for split, outcome in pairs if outcome])
+
+    @cached_property
+    def _bootstrap_errors(self) -> tuple[float, float, float]:
+        """The apparent, leave-one-out bootstrap and no-information errors."""
+        if self._fit_to_all is None:
+            raise ValueError('The .632 estimates need a bootstrap. Evaluate with cv="bootstrap".')
+        apparent = self._fit_to_all.test
+        if apparent is None or self._pooled is None:
+            return nan, nan, nan
+        rows = self._tested_rows
+        times_out, loss = np.bincount(rows), np.bincount(rows, self._pooled.losses)
+        out_of_bag = float(np.mean(loss[times_out > 0] / times_out[times_out > 0]))
+        return apparent.losses.mean(), out_of_bag, apparent.no_information_error
+
+    def _key(self, measure: str) -> str:
+        key = measure_key(measure, self._study.target)
+        if key in AREAS and self._pooled is not None and not self._has_scores:
+            raise ValueError(
+                f"{self.model} has neither predict_proba nor decision_function, so it has no "
+                f"{AREAS[key]}. Choose a measure of its calls, such as 'error'."
+            )
+        return key
+
+
+def held_out_predictions(results: Mapping[str, Evaluation]) -> Predictions:
+    """Return the held-out scores of estimators that were tried on the same splits."""
+    first = next(iter(results.values()))
+    study, target = first._study, first._study.target
+    if target.classes is None:
+        raise ValueError("A regressor has no scores to put a threshold on. Use a classifier.")
+    if target.sides is None:
+        raise ValueError(f"Scores need a positive class. {ask_for_pos_label(target)}")
+    scores = {}
+    for name, result in results.items():
+        for number, failure in result.failures.items():
+            raise ValueError(f"{name} has no predictions for split {number}: {failure}")
+        if result._pooled is None or result._pooled.scores is None:
+            raise ValueError(
+                f"{name} gives no scores. It needs predict_proba or decision_function."
+            )
+        scores[name] = result._pooled.scores
+    order = np.argsort(first._tested_rows, kind="stable")
+    rows = first._tested_rows[order]
+    repeated = rows if (np.diff(rows) == 0).any() else None
+    return Predictions(
+        read_only(target.values[rows] == target.positive_code),
+        {name: read_only(values[order]) for name, values in scores.items()},
+        target.sides.positive,
+        target.sides.negative,
+        rows if isinstance(study.index, range) else study.index[rows],
+        repeated if study.groups is None else study.groups[rows],
+    )

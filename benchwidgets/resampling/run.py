@@ -1,0 +1,184 @@
+"""The fit loop, which can be paused and resumed."""
+
+import warnings
+from collections.abc import Generator, Mapping
+from math import inf
+from time import monotonic
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import advice
+from .evaluation import Evaluation
+from .fitting import Fit, fit_split
+from .schemes import as_splitter, is_bootstrap, make_splits
+from .scoring import measure_key
+from .splits import Split
+from .study import Study
+
+
+class Run:
+    """Every estimator of a study fitted to the same splits, as far as that has got."""
+
+    def __init__(self, study: Study, cv: Any, random_state: int, n_jobs: int | None) -> None:
+        self.study, self.random_state, self.n_jobs = study, random_state, n_jobs
+        self.splits = make_splits(cv, study, random_state)
+        self.too_many_folds = advice.too_many_folds(cv, study, len(self.splits))
+        self.divided_groups = advice.divided_groups(self.splits, study)
+        self.fits: list[Fit] = []
+        everything = np.arange(study.n)
+        apparent = [Split(everything, study.n, everything)] if is_bootstrap(cv) else []
+        self._tasks = [
+            (estimator, split)
+            for split in (*self.splits, *apparent)
+            for estimator in study.estimators.values()
+        ]
+        self._pending: Generator[Fit, None, None] | None = None
+        self.results: dict[str, Evaluation] | None = None
+
+    @property
+    def n_fits(self) -> int:
+        return len(self._tasks)
+
+    def advance(self, seconds: float = inf, n_fits: float = inf) -> None:
+        """Go on fitting until the time is up, `n_fits` are done in all, or none is left."""
+        deadline = monotonic() + seconds
+        try:
+            while len(self.fits) < min(n_fits, self.n_fits):
+                self._pending = self._pending or self._start(min(n_fits, self.n_fits))
+                self.fits.append(next(self._pending))
+                if monotonic() >= deadline:
+                    break
+        except BaseException:  # an interrupt ends the generator, but keeps the finished fits
+            self.pause()
+            raise
+        if len(self.fits) >= min(n_fits, self.n_fits):
+            self.pause()
+        if len(self.fits) == self.n_fits and self.results is None:
+            self.results = self._collect()
+
+    def pause(self) -> None:
+        """Call off the fits that workers have not finished."""
+        pending, self._pending = self._pending, None
+        if pending is not None:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", ".*tasks.*", UserWarning)
+                pending.close()
+
+    def _start(self, last: float) -> Any:
+        from sklearn.utils.parallel import Parallel, delayed  # joblib's, plus sklearn's config
+
+        study = self.study
+        return Parallel(self.n_jobs, return_as="generator")(
+            delayed(fit_split)(estimator, study.X, study.y, study.target, split, self.random_state)
+            for estimator, split in self._tasks[len(self.fits) : int(last)]
+        )
+
+    def _collect(self) -> dict[str, Evaluation]:
+        names, n = list(self.study.estimators), len(self.splits)
+        by_model = {name: self.fits[i :: len(names)] for i, name in enumerate(names)}
+        return {
+            name: Evaluation(name, self.splits, self.study, tuple(fits[:n]), *fits[n:])
+            for name, fits in by_model.items()
+        }
+
+
+def evaluate(
+    estimator: Any,
+    X: Any,
+    y: ArrayLike,
+    cv: Any = "kfold",
+    groups: ArrayLike | None = None,
+    random_state: int = 0,
+    n_jobs: int | None = None,
+    *,
+    pos_label: Any = None,
+    measure: str = "error",
+) -> Evaluation:
+    """Fit a copy of an estimator to each split, and keep its held-out predictions.
+
+    A fit that fails gives a warning and NaN for its split. If all fail, that is an error.
+
+    Parameters
+    ----------
+    estimator : scikit-learn classifier, regressor or pipeline
+        It is never fitted or changed itself.
+    X : array, DataFrame, sparse matrix or list
+        Whatever the estimator takes, such as raw sequences for a pipeline that encodes them.
+    y : array-like
+    cv : str, int, Scheme or scikit-learn splitter, default "kfold"
+        "holdout", "subsampling", "kfold", "loo", "bootstrap", or a number of folds.
+    groups : array-like, optional
+        Rows of one group stay on one side of every split.
+    random_state : int, default 0
+        Seeds a named scheme, and any estimator whose own `random_state` is None.
+    n_jobs : int, optional
+        Passed to joblib, whose ``parallel_config`` applies too.
+    pos_label : optional
+        The positive class, for the measures that need one. With more than two classes, every
+        measure is then of that class against the rest.
+    measure : str, default "error"
+        The measure that you mean to ask for, so that an obstacle is reported before any fit.
+
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyClassifier
+    >>> result = evaluate(DummyClassifier(), np.zeros((20, 1)), [0] * 15 + [1] * 5)
+    >>> result.per_split("error"), result.pooled("error")
+    (array([0.25, 0.25, 0.25, 0.25, 0.25]), 0.25)
+    """
+    if isinstance(estimator, Mapping):
+        raise TypeError("evaluate takes one estimator. For several, use resampling.compare.")
+    study = Study.check(estimator, X, y, groups, pos_label)
+    (result,) = _run_to_the_end(study, cv, random_state, n_jobs, measure).values()
+    return result
+
+
+def compare(
+    estimators: Mapping[str, Any],
+    X: Any,
+    y: ArrayLike,
+    cv: Any = "kfold",
+    groups: ArrayLike | None = None,
+    random_state: int = 0,
+    n_jobs: int | None = None,
+    *,
+    pos_label: Any = None,
+    measure: str = "error",
+) -> dict[str, Evaluation]:
+    """Evaluate ``{name: estimator}`` on the very same splits. The rest is as in `evaluate`.
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyRegressor
+    >>> models = {"mean": DummyRegressor(), "median": DummyRegressor(strategy="median")}
+    >>> results = compare(models, np.zeros((20, 1)), np.arange(20))
+    >>> results["mean"].splits is results["median"].splits
+    True
+    """
+    study = Study.check(estimators, X, y, groups, pos_label)
+    return _run_to_the_end(study, cv, random_state, n_jobs, measure)
+
+
+def _run_to_the_end(
+    study: Study, cv: Any, random_state: int, n_jobs: int | None, measure: str
+) -> dict[str, Evaluation]:
+    key = measure_key(measure, study.target)
+    run = Run(study, as_splitter(cv), random_state, n_jobs)
+    if run.too_many_folds:
+        if key in advice.NEED_BOTH_CLASSES:
+            raise ValueError(run.too_many_folds)
+        warnings.warn(run.too_many_folds, stacklevel=3)
+    run.advance()
+    assert run.results is not None
+    for result in run.results.values():
+        if len(result.failures) == len(result.splits):
+            raise ValueError(f"{result.model} failed in every split. Split 1: {result.failures[1]}")
+        for report in advice.fit_reports(result):
+            warnings.warn(report, stacklevel=3)
+    return run.results

@@ -1,0 +1,204 @@
+"""The named ways of splitting rows, built on scikit-learn's splitters."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ..metrics.arrays import fraction, whole_number
+from ..metrics.labels import list_labels
+from .bootstrap import Bootstrap
+from .splits import Split
+from .study import Study
+
+NAMES = {
+    "holdout": "Holdout",
+    "subsampling": "Random subsampling",
+    "kfold": "K-fold",
+    "loo": "Leave-one-out",
+    "bootstrap": "Bootstrap",
+}
+_USUAL_REPEATS = {"subsampling": 10, "bootstrap": 200}
+_GROUPED_DRAWS = 20
+
+Rows = Iterable[tuple[Any, Any]]
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """A named way of splitting, with its options. Pass it as `cv`.
+
+    Options that a scheme has no use for are kept but have no effect.
+
+    Parameters
+    ----------
+    name : {"kfold", "holdout", "subsampling", "loo", "bootstrap"}
+    n_folds : int, default 5
+        K, for "kfold".
+    n_repeats : int, optional
+        How often to repeat "kfold" (1), "subsampling" (10) or "bootstrap" (200).
+    test_fraction : float, default 1/3
+        For "holdout" and "subsampling". With groups, it is a fraction of the groups.
+    stratify : bool, default True
+        Keep a classifier's classes in proportion. Not for "loo" and "bootstrap".
+    shuffle : bool, default True
+        For "kfold" and "holdout". An unshuffled holdout tests on the last rows, unstratified.
+    keep_groups : bool, default True
+        Keep each group on one side of every split. "loo" then leaves out a group at a time.
+
+    Examples
+    --------
+    >>> Scheme("kfold", n_folds=10, n_repeats=3)
+    Scheme('kfold', n_folds=10, n_repeats=3)
+    """
+
+    name: str = "kfold"
+    _: KW_ONLY
+    n_folds: int = 5
+    n_repeats: int | None = None
+    test_fraction: float = 1 / 3
+    stratify: bool = True
+    shuffle: bool = True
+    keep_groups: bool = True
+
+    def __post_init__(self) -> None:
+        if self.name not in NAMES:
+            raise ValueError(
+                f"There is no scheme {self.name!r}. Choose one of {list_labels(list(NAMES))}, "
+                "a number of folds, or a scikit-learn splitter."
+            )
+        whole_number(self.n_folds, "The number of folds", low=2)
+        fraction(self.test_fraction, "test_fraction")
+        if self.n_repeats is not None:
+            whole_number(self.n_repeats, "n_repeats", low=1)
+        if self.name == "kfold" and self.repeats > 1 and not self.shuffle:
+            raise ValueError("Unshuffled folds would be the same in every repeat. Shuffle them.")
+
+    def __repr__(self) -> str:
+        options = (
+            f", {name}={value!r}"
+            for name, value in vars(self).items()
+            if name != "name" and value != getattr(Scheme, name)
+        )
+        return f"Scheme({self.name!r}{''.join(options)})"
+
+    @property
+    def repeats(self) -> int:
+        """How often the scheme is repeated."""
+        if self.name in ("holdout", "loo"):
+            return 1
+        return self.n_repeats or _USUAL_REPEATS.get(self.name, 1)
+
+
+def as_splitter(cv: Any, name: str = "cv") -> Any:
+    """Return a Scheme, a scikit-learn splitter, or a tuple of (train, test) pairs."""
+    if isinstance(cv, str):
+        return Scheme(cv)
+    if isinstance(cv, Integral):
+        return Scheme("kfold", n_folds=whole_number(cv, "The number of folds", low=2))
+    if isinstance(cv, Scheme) or (hasattr(cv, "split") and not isinstance(cv, type)):
+        return cv
+    if isinstance(cv, Iterable):
+        return tuple(tuple(np.asarray(rows).tolist() for rows in pair) for pair in cv)
+    raise TypeError(
+        f"{name} must be a scheme's name, a number of folds or a scikit-learn splitter, not {cv!r}."
+    )
+
+
+def is_bootstrap(cv: Any) -> bool:
+    """Say whether a splitter draws rows with replacement."""
+    return isinstance(cv, Bootstrap) or (isinstance(cv, Scheme) and cv.name == "bootstrap")
+
+
+def make_splits(cv: Any, study: Study, random_state: int) -> tuple[Split, ...]:
+    """Split a study's rows, as `as_splitter` returned."""
+    whole_number(random_state, "random_state")
+    if isinstance(cv, Scheme):
+        groups = study.groups if cv.keep_groups else None
+        _check_enough_units(cv, study.n, groups)
+        if cv.name == "loo" and groups is None:
+            return tuple(Split(row, study.n) for row in np.arange(study.n)[:, None])
+        rows = _named_rows(cv, study, groups, random_state)
+    else:
+        rows = cv if isinstance(cv, tuple) else cv.split(study.X, study.y, study.groups)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")  # advice.py says more
+        splits = tuple(Split.from_rows(train, test, study.n) for train, test in rows)
+    if not splits:
+        raise ValueError("cv gave no splits. If it is a generator, it may be used up already.")
+    return splits
+
+
+def _check_enough_units(scheme: Scheme, n: int, groups: Any) -> None:
+    n_units, units = (n, "rows") if groups is None else (groups.max() + 1, "groups")
+    if n_units < 2:
+        raise ValueError(f"Splitting needs at least 2 {units}. Pass more.")
+    if scheme.name == "kfold" and scheme.n_folds > n_units:
+        raise ValueError(
+            f"{scheme.n_folds} folds cannot be made from {n_units} {units}. Use at most {n_units}."
+        )
+
+
+def _named_rows(scheme: Scheme, study: Study, groups: Any, seed: int) -> Rows:
+    from sklearn.model_selection import LeaveOneGroupOut
+
+    rows = np.arange(study.n)
+    classes = study.target.values if scheme.stratify and study.target.classes else None
+    if scheme.name == "bootstrap":
+        yield from Bootstrap(scheme.repeats, seed).split(rows, groups=groups)
+    elif scheme.name == "loo":
+        yield from LeaveOneGroupOut().split(rows, groups=groups)
+    elif scheme.name == "kfold":
+        yield from _folds(scheme, rows, classes, groups, seed)
+    else:
+        yield from _holdouts(scheme, rows, classes, groups, seed)
+
+
+def _folds(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> Rows:
+    from sklearn import model_selection as splitters
+
+    if classes is not None and scheme.n_folds > (largest := np.bincount(classes).max()):
+        raise ValueError(
+            f"{scheme.n_folds} stratified folds need a class of that many rows, and the largest "
+            f"has {largest}. Use at most {largest} folds, leave-one-out, or stratify=False."
+        )
+    kind = {
+        (False, False): splitters.KFold,
+        (True, False): splitters.StratifiedKFold,
+        (False, True): splitters.GroupKFold,
+        (True, True): splitters.StratifiedGroupKFold,
+    }[classes is not None, groups is not None]
+    rng = np.random.RandomState(seed) if scheme.shuffle else None
+    for _ in range(scheme.repeats):
+        splitter = kind(scheme.n_folds, shuffle=scheme.shuffle, random_state=rng)
+        yield from splitter.split(rows, classes, groups)
+
+
+def _holdouts(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> Rows:
+    from sklearn import model_selection as splitters
+
+    options = {"test_size": scheme.test_fraction, "random_state": seed}
+    if scheme.name == "holdout" and not scheme.shuffle:
+        units = rows if groups is None else groups  # groups are numbered as they first appear
+        _, last = splitters.train_test_split(np.unique(units), shuffle=False, **options)
+        yield units < last[0], units >= last[0]
+    elif groups is None:
+        kind = splitters.ShuffleSplit if classes is None else splitters.StratifiedShuffleSplit
+        yield from kind(scheme.repeats, **options).split(rows, classes)
+    elif classes is None:
+        yield from splitters.GroupShuffleSplit(scheme.repeats, **options).split(rows, None, groups)
+    else:
+        # scikit-learn has no stratified holdout of groups: take the most even of several draws.
+        draws = splitters.GroupShuffleSplit(scheme.repeats * _GROUPED_DRAWS, **options)
+        pairs = draws.split(rows, None, groups)
+        for _ in range(scheme.repeats):
+            candidates = [next(pairs) for _ in range(_GROUPED_DRAWS)]
+            yield min(candidates, key=lambda pair: _unevenness(classes, pair[1]))
+
+
+def _unevenness(classes: Any, test: Any) -> float:
+    sizes = np.bincount(classes)
+    return float(np.ptp(np.bincount(classes[test], minlength=len(sizes)) / sizes))

@@ -1,0 +1,135 @@
+"""What a fitted model said about some rows, and any measure of that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import nan
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..metrics import MEASURES, ClassMatrix, Confusion, Residuals, Sweep
+from ..metrics.arrays import Floats
+from ..metrics.class_matrix import count_classes
+from ..metrics.confusion import count_cells
+from ..metrics.labels import list_labels
+from ..metrics.measures import BY_ANY_NAME
+from ..metrics.ranking import Ranking
+from .study import Target
+
+AREAS = {"roc_auc": "ROC-AUC", "average_precision": "Average precision"}
+_FOR_QUANTITIES = {"error": "Mean squared error", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
+_FOR_ANY_CLASSES = ("error", "accuracy", "balanced_accuracy")
+
+
+def measures_for(target: Target) -> dict[str, str]:
+    """Return the keys and names of the measures that apply."""
+    if target.classes is None:
+        return _FOR_QUANTITIES
+    names = {key: MEASURES[key].name for key in _FOR_ANY_CLASSES}
+    if target.sides is None:
+        return names
+    return names | AREAS | {key: m.name for key, m in MEASURES.items()}
+
+
+def measure_key(name: str, target: Target) -> str:
+    """Return the key of a measure given by any of its names, if it applies."""
+    key = BY_ANY_NAME[name].key if name in BY_ANY_NAME else name
+    if name == "mse" and target.classes is None:
+        key = "error"
+    if key in measures_for(target):
+        return key
+    if target.classes is not None and (key in MEASURES or key in AREAS):
+        raise ValueError(f"{name} needs a positive class. {ask_for_pos_label(target)}")
+    choices = ", ".join(map(repr, measures_for(target)))
+    raise ValueError(f"There is no measure {name!r} for this estimator. Choose one of {choices}.")
+
+
+def ask_for_pos_label(target: Target) -> str:
+    """Say how to name the positive class."""
+    return f"Pass pos_label, one of {list_labels(target.classes or ())}."
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """True and predicted values, coded as in `Target.values`, with scores if there are any."""
+
+    true: NDArray[Any]
+    predicted: NDArray[Any]
+    positive_code: int | None = None
+    classes: tuple[Any, ...] | None = None
+    scores: Floats | None = None
+    probabilities: Floats | None = None
+
+    @staticmethod
+    def pooled(outcomes: Sequence["Outcome"]) -> "Outcome":
+        """Join outcomes. Probabilities rank across different fits better than raw scores do."""
+
+        def join(name: str) -> Any:
+            parts = [getattr(outcome, name) for outcome in outcomes]
+            return None if any(part is None for part in parts) else np.concatenate(parts)
+
+        probabilities, first = join("probabilities"), outcomes[0]
+        scores = join("scores") if probabilities is None else probabilities
+        return Outcome(
+            join("true"),
+            join("predicted"),
+            first.positive_code,
+            first.classes,
+            scores,
+            probabilities,
+        )
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return count_cells(self.true == self.positive_code, self.predicted == self.positive_code)
+
+    @property
+    def matrix(self) -> ClassMatrix:
+        return count_classes(self.classes or (), self.true, self.predicted)
+
+    @cached_property
+    def residuals(self) -> Residuals:
+        return Residuals(self.true, self.predicted)
+
+    @cached_property
+    def sweep(self) -> Sweep | None:
+        """The curves of these rows, unless they lack scores or one of the classes."""
+        positive = self.true == self.positive_code
+        if self.scores is None or positive.all() or not positive.any():
+            return None
+        return Sweep(Ranking(positive, self.scores))
+
+    @property
+    def judged(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """True and predicted values, as one class against the rest where one is positive."""
+        if self.positive_code is None:
+            return self.true, self.predicted
+        return self.true == self.positive_code, self.predicted == self.positive_code
+
+    @property
+    def losses(self) -> Floats:
+        """Each row's squared error, or 1 where it is misclassified."""
+        true, predicted = self.judged
+        return np.asarray(true != predicted if self.classes else (true - predicted) ** 2, float)
+
+    @property
+    def no_information_error(self) -> float:
+        """The error if predictions were paired with rows at random."""
+        true, predicted = self.judged
+        if self.classes is None:
+            return float(true.var() + predicted.var() + (true.mean() - predicted.mean()) ** 2)
+        p, q = (np.bincount(v, minlength=len(self.classes)) / len(v) for v in (true, predicted))
+        return float(p @ (1 - q))
+
+    def measure(self, key: str) -> float:
+        if self.classes is None:
+            return float(getattr(self.residuals, "mse" if key == "error" else key))
+        if key in AREAS:
+            return nan if self.sweep is None else float(getattr(self.sweep, key))
+        if self.positive_code is not None:
+            return float(getattr(self.confusion, key))
+        if key == "balanced_accuracy":
+            return self.matrix.average("recall", "macro")
+        return float(getattr(self.matrix, key))

@@ -1,0 +1,57 @@
+"""A split is two sets of row numbers."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from ..metrics.arrays import Ints
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Split:
+    """The rows that one split trains on and tests on. It unpacks as ``train, test``.
+
+    Attributes
+    ----------
+    train, test : ndarray of int
+        Row positions. After a bootstrap, `train` repeats some.
+
+    Examples
+    --------
+    >>> train, test = Split.from_rows([0, 2], [1], n=3)
+    >>> train, test
+    (array([0, 2]), array([1]))
+    """
+
+    test: Ints
+    _n: int
+    # None means all the other rows. Listing them would take n² memory for leave-one-out.
+    _train: Ints | None = None
+
+    @classmethod
+    def from_rows(cls, train: Any, test: Any, n: int) -> Self:
+        """Make a split of `n` rows from row positions or masks."""
+        rows = np.arange(n)
+        if not (len(train) and len(test) and len(rows[train]) and len(rows[test])):
+            raise ValueError("cv gave a split with no training or no test rows. Use fewer splits.")
+        split = cls(rows[test], n)
+        return (
+            split if np.array_equal(split.train, rows[train]) else cls(rows[test], n, rows[train])
+        )
+
+    @property
+    def train(self) -> Ints:
+        """The positions of the training rows."""
+        return np.delete(np.arange(self._n), self.test) if self._train is None else self._train
+
+    @property
+    def n_train(self) -> int:
+        """The number of training rows, repeats included."""
+        return self._n - len(self.test) if self._train is None else len(self._train)
+
+    def __iter__(self) -> Any:
+        return iter((self.train, self.test))
+
+    def __repr__(self) -> str:
+        return f"Split({self.n_train:,} training rows, {len(self.test):,} test rows)"

@@ -1,0 +1,222 @@
+"""The state of a cross-validation: what to fit, how to split, and how far it has got."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+import numpy as np
+import traitlets
+from numpy.typing import ArrayLike
+
+from ..metrics import Predictions
+from ..metrics.arrays import whole_number
+from ..resampling import Evaluation, Split
+from ..resampling.advice import NEED_BOTH_CLASSES
+from ..resampling.evaluation import held_out_predictions
+from ..resampling.run import Run
+from ..resampling.schemes import as_splitter
+from ..resampling.scoring import measure_key
+from ..resampling.study import Study
+from .base import Setting, State, choose, instance_of
+
+_SECONDS_UNASKED = 5.0  # a longer run waits to be started
+_SECONDS_A_SLICE = 0.15  # between slices the kernel hears the controls, Stop among them
+_RUNS_REMEMBERED = 6
+
+
+class ResamplingState(State):
+    """Estimators, data and a way of splitting them. The parameters are those of `CVVisualizer`.
+
+    Changing `cv` or `random_state` fits again: by itself if that should take under five seconds,
+    and otherwise on `start` or when `result` is read. No other setting ever fits.
+
+    Attributes
+    ----------
+    cv : Scheme or splitter
+        Settable, to anything that `resampling.evaluate` takes.
+    random_state : int
+        Settable.
+    model, measure : str
+        Settable. The selected estimator and measure.
+    split : int
+        Settable. The selected split, counting from 1.
+    n_done : int
+        How many fits are done.
+    running : bool
+        Whether fits are going on in the background.
+
+    Examples
+    --------
+    >>> import benchwidgets as bw
+    >>> state = bw.CVVisualizer.example().state
+    >>> state.cv = 10
+    >>> len(state.result.per_split("error"))
+    10
+    """
+
+    cv = Setting(as_splitter)
+    random_state = Setting(whole_number)
+    model = Setting(instance_of(str))
+    measure = Setting(instance_of(str))
+    split = Setting(partial(whole_number, low=1), 1)
+    n_done = traitlets.Int(0, read_only=True)
+    running = traitlets.Bool(False, read_only=True)
+
+    def __init__(
+        self,
+        estimator: Any,
+        X: Any,
+        y: ArrayLike,
+        *,
+        cv: Any = "kfold",
+        groups: ArrayLike | None = None,
+        random_state: int = 0,
+        pos_label: Any = None,
+        measure: str = "error",
+        n_jobs: int | None = None,
+    ) -> None:
+        super().__init__()
+        self._study = Study.check(estimator, X, y, groups, pos_label)
+        self._n_jobs = n_jobs
+        self._runs: list[tuple[Any, int, Run]] = []
+        self._timer: asyncio.TimerHandle | None = None
+        self._seconds_a_fit: float | None = None
+        self.model, self.measure, self.random_state = self.models[0], measure, random_state
+        self.cv = cv
+        self._run = self._run_for(self.cv, self.random_state)
+        if self._may_run_unasked():
+            self._advance()
+        self.observe(self._change_run, ["cv", "random_state"])
+
+    def __repr__(self) -> str:
+        return f"ResamplingState(model={self.model!r}, cv={self.cv!r}, measure={self.measure!r})"
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        """The names of the estimators."""
+        return tuple(self._study.estimators)
+
+    @property
+    def splits(self) -> tuple[Split, ...]:
+        """The splits, which are the same for every estimator."""
+        return self._run.splits
+
+    @property
+    def finished(self) -> bool:
+        """Whether every fit is done, so that reading a result takes no time."""
+        return self._run.results is not None
+
+    @property
+    def results(self) -> dict[str, Evaluation]:
+        """Every estimator's result. Reading it finishes any fits that are left."""
+        try:
+            while self._run.results is None:
+                self._advance(_SECONDS_A_SLICE)
+        except BaseException:
+            self.stop()
+            raise
+        return dict(self._run.results)
+
+    @property
+    def result(self) -> Evaluation:
+        """The selected estimator's result. Reading it finishes any fits that are left."""
+        return self.results[self.model]
+
+    @property
+    def predictions(self) -> Predictions:
+        """Every estimator's held-out scores, for ``ROCExplorer.from_predictions``."""
+        return held_out_predictions(self.results)
+
+    def start(self) -> None:
+        """Start or resume fitting: in the background in a notebook, and elsewhere to the end."""
+        if not self.running and not self.finished:
+            self.set_trait("running", True)
+            self._continue()
+
+    def stop(self) -> None:
+        """Stop fitting, and keep the fits that are done."""
+        if self._timer is not None:
+            self._timer.cancel()
+        self._run.pause()
+        self.set_trait("n_done", len(self._run.fits))
+        self.set_trait("running", False)
+
+    @property
+    def _seconds_left(self) -> float:
+        return (self._seconds_a_fit or 0) * (self._run.n_fits - len(self._run.fits))
+
+    def _may_run_unasked(self) -> bool:
+        if self._run.too_many_folds and self.measure in NEED_BOTH_CLASSES:
+            return False
+        if self._seconds_a_fit is None:  # time each estimator once
+            self._advance(n_fits=len(self.models))
+            if _SECONDS_UNASKED < self._seconds_left < 0.1 * self._run.n_fits:
+                # First fits are slowed by imports, so time quick ones again before giving up.
+                self._advance(n_fits=3 * len(self.models))
+        return self._seconds_left < _SECONDS_UNASKED
+
+    def _advance(self, seconds: float = np.inf, n_fits: float = np.inf) -> None:
+        self._run.advance(seconds, n_fits)
+        fits, n_models = self._run.fits, len(self.models)
+        timed = fits[n_models:] or fits
+        self._seconds_a_fit = float(np.mean([fit.seconds for fit in timed[-50 * n_models :]]))
+        if self.finished:
+            self.stop()
+        self.set_trait("n_done", len(fits))
+
+    def _continue(self) -> None:
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            _ = self.results
+            return
+        try:
+            self._advance(_SECONDS_A_SLICE)
+        except BaseException:
+            self.stop()
+            raise
+        if self.running:
+            self._timer = loop.call_later(0.01, self._continue)
+
+    def _run_for(self, cv: Any, random_state: int) -> Run:
+        """Make the splits, which checks that they can be made, or recall a recent run."""
+        for remembered_cv, remembered_state, run in self._runs:
+            if (remembered_cv, remembered_state) == (cv, random_state):
+                return run
+        run = Run(self._study, cv, random_state, self._n_jobs)
+        self._runs = [(cv, random_state, run), *self._runs][:_RUNS_REMEMBERED]
+        return run
+
+    def _change_run(self, change: Any) -> None:
+        self.stop()
+        run = self._run_for(self.cv, self.random_state)
+        self.split = min(self.split, len(run.splits))
+        self._run = run
+        self.set_trait("n_done", len(run.fits))
+        if not self.finished and self._may_run_unasked():
+            self.start()
+
+    @traitlets.validate("cv")
+    def _check_cv(self, proposal: Any) -> Any:
+        self._run_for(proposal.value, self.random_state)
+        return proposal.value
+
+    @traitlets.validate("random_state")
+    def _check_random_state(self, proposal: Any) -> Any:
+        if self.trait_has_value("cv"):
+            self._run_for(self.cv, proposal.value)
+        return proposal.value
+
+    @traitlets.validate("model")
+    def _check_model(self, proposal: Any) -> Any:
+        return choose(proposal.value, "model", self.models)
+
+    @traitlets.validate("measure")
+    def _check_measure(self, proposal: Any) -> str:
+        return measure_key(proposal.value, self._study.target)
+
+    @traitlets.validate("split")
+    def _check_split(self, proposal: Any) -> Any:
+        if proposal.value > len(self.splits):
+            raise ValueError(f"split must be from 1 to {len(self.splits)}, not {proposal.value}.")
+        return proposal.value

@@ -1,0 +1,49 @@
+import sys
+
+import pytest
+
+from tests.browser.screen import expect
+from tests.widgets.test_every_widget import WIDGETS
+from tools.browser import Tab, jupyter
+
+pytestmark = pytest.mark.browser
+
+FAULTS = """widget => {
+    const faults = [];
+    if (widget.scrollWidth > widget.clientWidth + 4) faults.push('too wide');
+    for (const text of widget.querySelectorAll('.bqplot text')) {
+        const box = text.getBoundingClientRect();
+        const figure = text.closest('.bqplot').getBoundingClientRect();
+        if (!text.textContent || !box.width) continue;
+        if (parseFloat(getComputedStyle(text).fontSize) < 14)
+            faults.push('small: ' + text.textContent);
+        if (box.left < figure.left - 1 || box.right > figure.right + 1 || box.top < figure.top - 1
+            || box.bottom > figure.bottom + 1) faults.push('clipped: ' + text.textContent);
+    }
+    return faults;
+}"""
+
+
+@pytest.mark.parametrize("kind", [kind.__name__ for kind in WIDGETS])
+def test_it_renders_unfolds_fits_and_closes(notebook, kind):
+    widget = notebook.show(f"w = bw.{kind}.example(); w")
+    assert widget.locator(".bqplot .mark").count() > 0
+    for button in widget.locator(".bw-tabs .widget-toggle-button").all():
+        button.click()
+    notebook.value("None")  # the kernel has handled every click once it answers
+    for width in (700, 1400):
+        notebook.page.set_viewport_size({"width": width, "height": 1600})
+        notebook.settle()
+        assert widget.evaluate(FAULTS) == []
+    expect(widget.locator(".bw-failure")).to_have_count(0)
+    notebook.execute("w.close()")
+    expect(notebook.page.locator(".bw")).to_have_count(0)
+
+
+def test_the_lab_command_opens_the_first_notebook(browser):
+    with jupyter([sys.executable, "-m", "benchwidgets", "lab", "course"]) as server:
+        tab = Tab(browser)
+        tab.page.goto(server.url("/"))
+        expect(tab.page.get_by_role("tab", name="00_start.ipynb")).to_be_visible(timeout=90_000)
+        expect(tab.page.locator(".jp-OutputArea img").first).to_be_visible()
+        tab.page.close()

@@ -1,0 +1,24 @@
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SNIPPET = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
+pytestmark = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+
+
+def test_snippets_run(page, tmp_path, monkeypatch):
+    """A page's snippets run in order, like the cells of a notebook."""
+    monkeypatch.chdir(tmp_path)
+    text, namespace = page.read_text(encoding="utf-8"), {"display": lambda *shown: None}
+    snippets = SNIPPET.findall(text)
+    assert len(snippets) == text.count("```python")
+    for snippet in snippets:
+        exec(compile(snippet, page.name, "exec"), namespace)
+
+
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,73 @@
+"""What all widgets promise."""
+
+import base64
+import io
+
+import bqplot
+import ipywidgets
+import PIL.Image
+import pytest
+from matplotlib.figure import Figure
+
+import benchwidgets as bw
+from benchwidgets.panels.kit.replay import replay
+from benchwidgets.widgets.base import Widget
+from tests.support import failure, open_models, text
+
+EXPORTED = [getattr(bw, name) for name in bw.__all__]
+WIDGETS = [kind for kind in EXPORTED if isinstance(kind, type) and issubclass(kind, Widget)]
+pytestmark = pytest.mark.parametrize("kind", WIDGETS, ids=lambda kind: kind.__name__)
+
+
+def unfold_everything(widget):
+    for panel in list(widget._frame.shown()):
+        if isinstance(panel.widget, ipywidgets.ToggleButton):
+            panel.widget.value = True
+            assert not failure(widget)
+
+
+def test_it_shows_a_picture_where_no_kernel_runs(kind):
+    bundle = kind.example()._repr_mimebundle_()
+    assert "application/vnd.jupyter.widget-view+json" in bundle
+    picture = PIL.Image.open(io.BytesIO(base64.b64decode(bundle["image/png"])))
+    assert len(picture.getcolors(1_000_000)) > 100
+
+
+def test_savefig_writes_each_format_and_refuses_others(kind, tmp_path):
+    widget = kind.example()
+    for suffix, start in {"png": b"\x89PNG", "SVG": b"<?xml", "pdf": b"%PDF"}.items():
+        widget.savefig(tmp_path / f"figure.{suffix}", dpi=50)
+        assert (tmp_path / f"figure.{suffix}").read_bytes().startswith(start)
+        unfold_everything(widget)
+    with pytest.raises(ValueError, match=r"\.png, \.svg or \.pdf"):
+        widget.savefig(tmp_path / "figure.doc")
+
+
+def test_close_frees_every_model_and_spares_linked_widgets(kind):
+    linked = kind.example()
+    before, shown = open_models(), text(linked)
+    widget = kind.from_state(linked.state)
+    assert widget.state is linked.state
+    unfold_everything(widget)
+    widget.close()
+    widget.close()
+    assert open_models() <= before
+    assert text(linked) == shown
+
+
+def test_to_frame_has_the_columns_that_its_docstring_lists(kind):
+    frame = kind.example().to_frame()
+    assert len(frame)
+    assert [name for name in frame.columns if name not in kind.to_frame.__doc__] == []
+
+
+def test_mistakes_are_refused(kind):
+    state = kind.example().state
+    with pytest.raises(AttributeError, match="no setting 'modle'"):
+        state.modle = "a"
+    with pytest.raises(TypeError, match=r"Pass the \.state"):
+        kind.from_state("state")
+    with pytest.raises(ValueError, match="show"):
+        kind.from_state(state, show="nonsense")
+    with pytest.raises(TypeError, match="cannot draw a Pie"):
+        replay(bqplot.Figure(marks=[bqplot.Pie()]), Figure().subplots())
