@@ -109,7 +109,10 @@ def jupyter(command: Sequence[str] = LAB) -> Iterator[Server]:
             yield server
         finally:
             process.terminate()
-            process.wait(60)
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                process.kill()
 
 
 def _options(command: Sequence[str], port: int, token: str) -> list[str]:

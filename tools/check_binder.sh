@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 "$work/checker/bin/pip" install --quiet jupyter-repo2docker
 "$work/checker/bin/repo2docker" --no-build --Repo2Docker.default_buildpack=None . >"$work/Dockerfile" 2>&1 ||
     { cat "$work/Dockerfile"; exit 1; }
-for expected in binder/requirements.txt binder/postBuild "py-$(cut -d- -f2 binder/runtime.txt)"; do
+for expected in binder/requirements.txt binder/postBuild "$(tr - = <binder/runtime.txt)"; do
     grep -qF "$expected" "$work/Dockerfile" || { echo "repo2docker ignores $expected"; exit 1; }
 done
 

@@ -27,7 +27,7 @@ FAULTS = """widget => {
 @pytest.mark.parametrize("kind", [kind.__name__ for kind in WIDGETS])
 def test_it_renders_unfolds_fits_and_closes(notebook, kind):
     widget = notebook.show(f"w = bw.{kind}.example(); w")
-    assert widget.locator(".bqplot .mark").count() > 0
+    assert widget.locator(".bqplot .curve").count() > 0
     for button in widget.locator(".bw-tabs .widget-toggle-button").all():
         button.click()
     notebook.value("None")  # the kernel has handled every click once it answers
@@ -46,4 +46,6 @@ def test_the_lab_command_opens_the_first_notebook(browser):
         tab.page.goto(server.url("/"))
         expect(tab.page.get_by_role("tab", name="00_start.ipynb")).to_be_visible(timeout=90_000)
         expect(tab.page.locator(".jp-OutputArea img").first).to_be_visible()
+        # Jupyter can hang if it is stopped while a kernel is starting.
+        expect(tab.page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
         tab.page.close()

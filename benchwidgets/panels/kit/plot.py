@@ -185,6 +185,9 @@ class Plot(Panel):
             x, y = x[defined], y[defined]
             if "text" in traits:
                 traits["text"] = np.array(traits["text"], dtype=str)[defined]
+        elif y.ndim == 1:  # and logs an error if a line ends in a gap
+            end = np.flatnonzero(~np.isnan(y)).max(initial=-1) + 1
+            x, y = x[:end], y[:end]
         with mark.hold_sync():
             for name, values in (("x", x.astype(np.float32)), ("y", y.astype(np.float32))):
                 if not np.array_equal(getattr(mark, name), values, equal_nan=True):
