@@ -52,6 +52,10 @@ _HOMES = {
     "ResamplingState": "state.resampling",
     "ThresholdDashboard": "widgets.dashboard",
     "ThresholdState": "state.threshold",
+    "Workbench": "widgets.workbench",
+    "read_predictions": "files",
+    "report": "files",
+    "Report": "files",
 }
 
 

@@ -9,6 +9,8 @@ from .. import __version__
 
 _COMMANDS = {
     "lab": "copy the course to a folder and open it in JupyterLab",
+    "report": "write a report on a file of predictions",
+    "grade": "mark a folder of students' answer files",
 }
 
 
