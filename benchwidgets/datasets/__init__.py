@@ -10,7 +10,7 @@ Examples
 
 from .bundled import ExpressionData, SequenceData, load_pbmc, load_promoters, load_splice
 from .encoding import kmer_counts, motif_scores, one_hot
-from .simulated import NormalScores, simulate_enhancer_search
+from .simulated import NormalScores, simulate_crossing_models, simulate_enhancer_search
 from .splice_models import splice_predictions
 from .textbook import twelve_samples, two_distributions
 
@@ -24,6 +24,7 @@ __all__ = [
     "load_splice",
     "motif_scores",
     "one_hot",
+    "simulate_crossing_models",
     "simulate_enhancer_search",
     "splice_predictions",
     "twelve_samples",

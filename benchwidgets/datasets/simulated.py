@@ -131,6 +131,33 @@ def simulate_enhancer_search(
     return _named(is_enhancer, scores, "enhancer", "background")
 
 
+def simulate_crossing_models(*, n: int = 2000, random_state: int = 0) -> Predictions:
+    """Simulate two models with the same true AUC, 0.838, whose ROC curves cross.
+
+    The specialist is sure of some positives and misses others, so it leads at low false positive
+    rates. The generalist leads at high ones.
+
+    Parameters
+    ----------
+    n : int, default 2000
+        The number of rows, of which a quarter are positive.
+    random_state : int, default 0
+
+    Examples
+    --------
+    >>> list(simulate_crossing_models().scores)
+    ['Simulated specialist', 'Simulated generalist']
+    """
+    rng = _generator(random_state)
+    is_positive = rng.permutation(whole_number(n, "n", 4)) < n // 4
+    scores = {}
+    for name, spread in (("Simulated specialist", 1.8), ("Simulated generalist", 0.55)):
+        separation = 0.986 * hypot(spread, 1)
+        evidence = rng.normal(separation * is_positive, np.where(is_positive, spread, 1))
+        scores[name] = 1 / (1 + np.exp(separation / 2 - evidence))
+    return _named(is_positive, scores, "positive", "negative")
+
+
 def _generator(random_state: int) -> np.random.Generator:
     return np.random.default_rng(whole_number(random_state, "random_state"))
 

@@ -7,27 +7,42 @@ Examples
 0.75
 """
 
+from .bootstrap import bootstrap_difference, bootstrap_interval, curve_band
 from .class_matrix import ClassMatrix
 from .confusion import Confusion
 from .curves import PRCurve, ROCCurve, Sweep, average_precision, roc_auc, sweep
+from .delong import auc_interval, compare_auc
+from .intervals import Band, Comparison, Interval, wilson_interval
+from .leading import Lead, leading_models
 from .measures import MEASURES, Measure
 from .predictions import Predictions
 from .regression import Residuals, r2, residuals, rss
 
 __all__ = [
     "MEASURES",
+    "Band",
     "ClassMatrix",
+    "Comparison",
     "Confusion",
+    "Interval",
+    "Lead",
     "Measure",
     "PRCurve",
     "Predictions",
     "ROCCurve",
     "Residuals",
     "Sweep",
+    "auc_interval",
     "average_precision",
+    "bootstrap_difference",
+    "bootstrap_interval",
+    "compare_auc",
+    "curve_band",
+    "leading_models",
     "r2",
     "residuals",
     "roc_auc",
     "rss",
     "sweep",
+    "wilson_interval",
 ]

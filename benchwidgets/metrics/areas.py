@@ -24,6 +24,33 @@ def average_precision(steps: Steps, n_positive: Any, negative_weight: Any = 1.0)
     return np.minimum(divide(total, n_positive), 1)
 
 
+def pr_auc_integral(steps: Steps, n_positive: Any, negative_weight: Any = 1.0) -> Any:
+    """Integrate precision exactly, with both counts growing evenly through each step."""
+    start = steps.tp_before + negative_weight * steps.fp_before
+    gained = steps.tp_after - steps.tp_before
+    called = gained + negative_weight * (steps.fp_after - steps.fp_before)
+    # Precision runs from its value at the start toward the share of positives in the step.
+    toward = gained / np.where(called > 0, called, 1)
+    bend = (steps.tp_before - toward * start) * np.log1p(called / np.where(start > 0, start, 1))
+    return np.clip(divide((toward * (gained + bend)).sum(axis=-1), n_positive), 0, 1)
+
+
+def partial_auc(steps: Steps, n_positive: Any, n_negative: Any, max_fpr: float) -> Any:
+    """Each positive adds the stretch from where it is called to `max_fpr`."""
+    limit = max_fpr * np.asarray(n_negative)[..., None]
+    longest, shortest = (np.maximum(limit - fp, 0) for fp in (steps.fp_before, steps.fp_after))
+    tied = steps.fp_after - steps.fp_before
+    share_within = np.where(tied > 0, (longest - shortest) / np.where(tied > 0, tied, 1), 1)
+    total = _sum_over_positives(steps, share_within * (longest + shortest) / 2)
+    return divide(total, 1.0 * n_positive * n_negative)
+
+
+def standardize_partial_auc(area: Any, max_fpr: float) -> Any:
+    """Rescale, as McClish did, so that chance is 0.5 and a perfect model 1."""
+    chance = max_fpr**2 / 2
+    return (1 + (area - chance) / (max_fpr - chance)) / 2
+
+
 def step_precision(steps: Steps, negative_weight: Any = 1.0) -> Any:
     """Return the precision at the top of each step."""
     called = steps.tp_after + negative_weight * steps.fp_after

@@ -123,6 +123,17 @@ class Confusion:
         hits = (1 + weight) * self.tp
         return plain(divide(hits, hits + weight * self.fn + self.fp))
 
+    def expected_cost(self, cost_fp: float = 1.0, cost_fn: float = 1.0) -> Any:
+        """Return the mean cost of a sample, given the cost of each kind of error.
+
+        Examples
+        --------
+        >>> Confusion(tp=4, fp=1, fn=2, tn=5).expected_cost(cost_fp=2, cost_fn=5)
+        1.0
+        """
+        costs = number(cost_fp, "cost_fp", low=0), number(cost_fn, "cost_fn", low=0)
+        return plain(divide(costs[0] * self.fp + costs[1] * self.fn, self.n))
+
     def at_prevalence(self, prevalence: ArrayLike) -> "Confusion":
         """Return the counts expected of as many samples at another prevalence.
 

@@ -7,14 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import areas
+from . import areas, choosing
 from .arrays import Floats, check_rows_match, fraction, number, numbers, weights
 from .confusion import Confusion
 from .labels import truth
 from .ranking import Ranking, Steps
-
-# Weighted rates carry rounding error, which must not decide whether a target is met.
-RATE_TOLERANCE = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,6 +156,83 @@ class Sweep:
         """The area under the precision-recall staircase."""
         return float(areas.average_precision(self._steps, self.n_positive, self._negative_weight))
 
+    @cached_property
+    def pr_auc_integral(self) -> float:
+        """The area under the continuous precision-recall curve, as R's PRROC reports it.
+
+        Between two points it lets TP and FP grow in proportion, rather than stepping.
+        """
+        return float(areas.pr_auc_integral(self._steps, self.n_positive, self._negative_weight))
+
+    def partial_auc(self, max_fpr: float, standardized: bool = False) -> float:
+        """Return the area under the ROC curve from a false positive rate of 0 to `max_fpr`.
+
+        If `standardized`, it is rescaled so that chance gives 0.5 and a perfect model 1.
+
+        Examples
+        --------
+        >>> s = sweep([0, 1, 0, 1], [1, 2, 3, 4])
+        >>> s.partial_auc(0.5), round(s.partial_auc(0.5, standardized=True), 3)
+        (0.25, 0.667)
+        """
+        limit = check_max_fpr(max_fpr)
+        area = areas.partial_auc(self._steps, self.n_positive, self.n_negative, limit)
+        return float(areas.standardize_partial_auc(area, limit) if standardized else area)
+
+    @cached_property
+    def roc_hull(self) -> ROCCurve:
+        """The corners of the ROC curve's convex hull: the points that are best for some costs."""
+        steps = self._steps
+        scores = np.concatenate([[np.inf], steps.scores[::-1], self._ranking.extent[:1]])
+        fp = np.concatenate([[0], steps.fp_after[::-1], [self.n_negative]])
+        tp = np.concatenate([[0], steps.tp_after[::-1], [self.n_positive]])
+        corners = choosing.upper_hull(fp, tp)
+        thresholds = self._ranking.just_calling(scores[corners])
+        return ROCCurve(fp[corners] / self.n_negative, tp[corners] / self.n_positive, thresholds)
+
+    def best_threshold(
+        self,
+        criterion: str = "youden",
+        limit: float | None = None,
+        *,
+        beta: float = 1.0,
+        cost_fp: float = 1.0,
+        cost_fn: float = 1.0,
+    ) -> float:
+        """Return the best threshold for these data; of equals, the one that calls fewest.
+
+        It flatters the model on the data that chose it. For another prevalence, call
+        `at_prevalence` first.
+
+        Parameters
+        ----------
+        criterion : str
+            "youden": the highest TPR − FPR. "f_score": the highest F-score. "cost": the lowest
+            expected cost. "min_recall": the highest precision with recall at least `limit`.
+            "min_precision": the highest recall with precision at least `limit`. "max_fpr": the
+            highest recall with a false positive rate of at most `limit`.
+        limit : float, optional
+            The bound of a constraint. One that no threshold meets raises ValueError.
+        beta : float, default 1
+            For "f_score".
+        cost_fp, cost_fn : float, default 1
+            For "cost".
+
+        Examples
+        --------
+        >>> s = sweep([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6])
+        >>> s.best_threshold("youden"), s.best_threshold("min_recall", 0.9)
+        (4.5, 2.5)
+        """
+        # Calling further negatives never helps, so the best point calls nothing or ends a step.
+        steps = self._steps
+        tp, fp = np.append(0, steps.tp_after[::-1]), np.append(0, steps.fp_after[::-1])
+        counts = Confusion(tp=tp, fp=fp, fn=self.n_positive - tp, tn=self.n_negative - fp)
+        if self._prevalence is not None:
+            counts = counts.at_prevalence(self._prevalence)
+        best = choosing.best_point(counts, criterion, limit, beta, cost_fp, cost_fn)
+        return float(self._ranking.just_calling(steps.scores[-best] if best else np.inf))
+
     def precision_at_recall(self, recall: float) -> float:
         """Return the highest precision among thresholds whose recall is at least `recall`.
 
@@ -168,7 +242,7 @@ class Sweep:
         0.667
         """
         wanted = number(recall, "recall", 0, 1)
-        enough = self._steps.tp_after / self.n_positive >= wanted - RATE_TOLERANCE
+        enough = self._steps.tp_after / self.n_positive >= wanted - choosing.TOLERANCE
         return float(areas.step_precision(self._steps, self._negative_weight)[enough].max())
 
     @property
@@ -184,12 +258,7 @@ class Sweep:
         return (1 - self._prevalence) / self._prevalence * self.n_positive / self.n_negative
 
     def _require_both_classes(self) -> None:
-        if not (self.n_positive and self.n_negative):
-            missing = "negative" if self.n_positive else "positive"
-            raise ValueError(
-                f"y_true has no {missing} samples, and a curve or area needs both classes. "
-                "Check the labels and pos_label."
-            )
+        require_both_classes(self.n_positive, self.n_negative)
 
 
 def sweep(
@@ -269,6 +338,23 @@ def average_precision(
     0.1
     """
     return sweep(y_true, y_score, pos_label, sample_weight).average_precision
+
+
+def require_both_classes(n_positive: float, n_negative: float) -> None:
+    """Raise if a class is missing."""
+    if not (n_positive and n_negative):
+        raise ValueError(
+            f"y_true has no {'negative' if n_positive else 'positive'} samples, and a curve or "
+            "area needs both classes. Check the labels and pos_label."
+        )
+
+
+def check_max_fpr(max_fpr: object) -> float:
+    """Return the limit of a partial AUC."""
+    limit = number(max_fpr, "max_fpr", 0, 1)
+    if not limit:
+        raise ValueError("max_fpr must be above 0, or there is no area. Try 0.1.")
+    return limit
 
 
 def _as_python(count: Any) -> float:

@@ -140,6 +140,9 @@ def class_position(label: Any, classes: Sequence[Any]) -> int:
 
 def group_codes(groups: NDArray[Any]) -> Ints:
     """Number the groups from 0, in the order in which they first appear."""
+    if groups.dtype.kind in "biuf":
+        _, first, codes = np.unique(groups, return_index=True, return_inverse=True)
+        return np.argsort(np.argsort(first))[codes]
     seen: dict[Any, int] = {}
     return np.array([seen.setdefault(group, len(seen)) for group in groups.tolist()])
 

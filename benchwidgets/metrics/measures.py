@@ -63,17 +63,20 @@ class Measure:
     def is_proportion(self) -> bool:
         return self._compute is None
 
+    def fraction(self, counts: Any) -> tuple[Any, Any]:
+        """Return the sums of a `Confusion`'s cells above and below the line."""
+        part, whole = (
+            sum(getattr(counts, cell) for cell in cells)
+            for cells in (self.numerator, self.denominator)
+        )
+        return part, whole
+
     def __call__(self, counts: Any) -> Any:
         """Evaluate on a `Confusion`: a float, or an array if it holds arrays."""
-        # Floats, because products of integer counts overflow.
-        cells = {cell: np.asarray(getattr(counts, cell), dtype=np.float64) for cell in CELLS}
-        if self._compute is not None:
-            value = self._compute(**cells)
-        else:
-            value = divide(
-                sum(cells[cell] for cell in self.numerator),
-                sum(cells[cell] for cell in self.denominator),
-            )
+        if self._compute is None:
+            value = divide(*self.fraction(counts))
+        else:  # in floats, because products of integer counts overflow
+            value = self._compute(*(np.asarray(getattr(counts, c), dtype=float) for c in CELLS))
         return value if np.ndim(value) else float(value)
 
 

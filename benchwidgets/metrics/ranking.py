@@ -41,6 +41,7 @@ class Steps:
     order of score.
     """
 
+    scores: Floats
     tp_before: Any
     tp_after: Any
     fp_before: Any
@@ -62,7 +63,7 @@ class Ranking:
         inclusive: bool = False,
         lower_is_positive: bool = False,
     ) -> None:
-        self.inclusive = inclusive
+        self.inclusive, self.is_weighted = inclusive, weights is not None
         self.sign = -1.0 if lower_is_positive else 1.0
         if lower_is_positive:
             scores = -scores
@@ -112,7 +113,7 @@ class Ranking:
             not_higher = np.searchsorted(negatives, distinct[tied], "right")
             fp_before[tied] = self.negatives.above(not_higher)
         tp = self.positives.above(edges)
-        return Steps(tp[1:], tp[:-1], fp_before, fp_after)
+        return Steps(distinct, tp[1:], tp[:-1], fp_before, fp_after)
 
     def neighbours(self, threshold: Any) -> tuple[Any, Any]:
         """Return the stored scores on either side of each threshold; ±inf beyond the ends."""
@@ -124,6 +125,11 @@ class Ranking:
             lower = np.maximum(lower, np.where(at > 0, below, -np.inf))
             upper = np.minimum(upper, np.where(at < len(side.values), above, np.inf))
         return lower, upper
+
+    def just_calling(self, score: Any) -> Any:
+        """Return a threshold that calls a stored score, and nothing below it, positive."""
+        beside = score if self.inclusive else np.nextafter(score, -np.inf)
+        return self.between(*self.neighbours(self.sign * beside))
 
     def between(self, lower: Any, upper: Any) -> Any:
         """Return a finite threshold that separates stored scores `lower` from `upper`."""

@@ -31,10 +31,11 @@ def test_it_renders_unfolds_fits_and_closes(notebook, kind):
     for button in widget.locator(".bw-tabs .widget-toggle-button").all():
         button.click()
     notebook.value("None")  # the kernel has handled every click once it answers
-    for width in (700, 1400):
-        notebook.page.set_viewport_size({"width": width, "height": 1600})
+    for width in (700, 1400):  # tall, because bqplot lays out only the figures in view
+        notebook.page.set_viewport_size({"width": width, "height": 6000})
         notebook.settle()
         assert widget.evaluate(FAULTS) == []
+    notebook.page.set_viewport_size({"width": 1400, "height": 1600})
     expect(widget.locator(".bw-failure")).to_have_count(0)
     notebook.execute("w.close()")
     expect(notebook.page.locator(".bw")).to_have_count(0)

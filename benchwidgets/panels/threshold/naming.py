@@ -58,10 +58,7 @@ def measure_line(state: ClassifierState, key: str, label: str = "") -> Number:
     elif measure.is_proportion:
         # Rates within a class are the same at any prevalence, so the real counts still apply.
         real = state.prevalence is None or measure.ignores_prevalence
-        part, whole = (
-            quantity(sum(getattr(state.observed if real else counts, cell) for cell in cells))
-            for cells in (measure.numerator, measure.denominator)
-        )
+        part, whole = map(quantity, measure.fraction(state.observed if real else counts))
         group = _GROUPS.get(measure.denominator, "samples")
         note = f"{'' if real else 'expected '}{part} of {whole} {group}"
     return Number(label or measure.name, rate(value), note)

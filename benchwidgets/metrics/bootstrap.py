@@ -1,0 +1,300 @@
+"""Percentile bootstrap intervals, paired differences, and pointwise bands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import isnan, nan
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import areas
+from .arrays import Bools, Floats, check_rows_match, column, fraction, number, whole_number
+from .confusion import Confusion, count_cells
+from .curves import Sweep, check_max_fpr, require_both_classes
+from .delong import ONE_ROW, checked_scores, comparison_without_variance, without_variance
+from .intervals import Band, Comparison, Interval
+from .labels import group_codes
+from .measures import find_measure
+from .ranking import Ranking
+from .resamples import Drawn, Resampler, draw_counts
+
+AREAS = ("roc_auc", "partial_auc", "average_precision", "pr_auc_integral")
+_BAND_POINTS = np.linspace(0, 1, 201)
+
+
+def bootstrap_interval(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    metric: str = "roc_auc",
+    threshold: float | None = None,
+    level: float = 0.95,
+    groups: ArrayLike | None = None,
+    stratify: bool | None = None,
+    n_resamples: int = 1000,
+    random_state: int = 0,
+    *,
+    pos_label: Any = None,
+    inclusive: bool = False,
+    max_fpr: float | None = None,
+) -> Interval:
+    """Return an area or measure with its percentile bootstrap interval.
+
+    Parameters
+    ----------
+    y_true, y_score, pos_label, inclusive
+        As in `sweep`.
+    metric : str, default "roc_auc"
+        "roc_auc", "partial_auc", "average_precision", "pr_auc_integral" or any of `MEASURES`.
+    threshold : float, optional
+        Needed for a measure of the confusion matrix. An area covers every threshold.
+    level : float, default 0.95
+    groups : array-like, optional
+        Resample whole groups, such as patients or chromosomes, rather than rows.
+    stratify : bool, optional
+        Resample within each class. By default only for a metric that ignores prevalence,
+        because stratifying freezes the prevalence and makes other intervals too narrow.
+    n_resamples : int, default 1000
+    random_state : int, default 0
+    max_fpr : float, optional
+        Needed for "partial_auc", which is the raw area.
+
+    Returns
+    -------
+    Interval
+        Resamples in which the metric is undefined are left out, and counted in `n_undefined`.
+
+    Examples
+    --------
+    >>> from benchwidgets import datasets, metrics
+    >>> p = datasets.splice_predictions()
+    >>> interval = metrics.bootstrap_interval(p.y_true, p.scores["Intron bases"], "precision", 0.5)
+    >>> interval.low < interval.estimate < interval.high, interval.method
+    (True, 'bootstrap')
+    """
+    positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label)
+    statistic = _Statistic(metric, [threshold], inclusive, max_fpr)
+    resampler = _resampler(y_true, positive, groups, stratify, statistic, n_resamples, random_state)
+    (estimate,), (values,) = statistic.evaluate(resampler, models)
+    interval = _percentiles(estimate, values, level, resampler.method, resampler.obstacle)
+    if interval.variance == 0 and metric == "roc_auc":
+        n_pairs = min(resampler.sizes) or sum(resampler.sizes)
+        return without_variance(estimate, n_pairs, level, "independent pairs")
+    return _never_certain(interval)
+
+
+def bootstrap_counts(counts: Confusion, key: str, level: float) -> Interval:
+    """Return a measure's interval from the four counts of independent rows alone."""
+    measure = find_measure(key)
+    observed = np.array([counts.tp, counts.fn, counts.fp, counts.tn])
+    if (observed % 1).any():
+        raise ValueError(f"An interval needs real counts, not expected ones like {counts}.")
+    stratify = measure.ignores_prevalence
+    tp, fn, fp, tn = draw_counts(observed.astype(np.int64), stratify, 1000, seed=0).T
+    values = measure(Confusion(tp=tp, fp=fp, fn=fn, tn=tn))
+    obstacle = ONE_ROW if 1 in (counts.n_positive, counts.n_negative) else ""
+    method = "stratified bootstrap" if stratify else "bootstrap"
+    return _never_certain(_percentiles(measure(counts), values, level, method, obstacle))
+
+
+def bootstrap_difference(
+    y_true: ArrayLike,
+    score_a: ArrayLike,
+    score_b: ArrayLike,
+    metric: str = "roc_auc",
+    threshold: float | tuple[float, float] | None = None,
+    level: float = 0.95,
+    groups: ArrayLike | None = None,
+    stratify: bool | None = None,
+    n_resamples: int = 1000,
+    random_state: int = 0,
+    *,
+    pos_label: Any = None,
+    inclusive: bool = False,
+    max_fpr: float | None = None,
+) -> Comparison:
+    """Return a's metric minus b's, with both judged on the same resamples.
+
+    The parameters are those of `bootstrap_interval`; `threshold` may be a pair, one for each
+    model. The p-value is twice the share of resamples on the far side of 0, so it cannot fall
+    below 2 / (n_resamples + 1).
+
+    Examples
+    --------
+    >>> from benchwidgets import datasets, metrics
+    >>> p = datasets.splice_predictions()
+    >>> a, b = p.scores["Intron bases"], p.scores["4-mer counts"]
+    >>> metrics.bootstrap_difference(p.y_true, a, b, "average_precision", groups=p.groups).low > 0
+    True
+    """
+    positive, models = checked_scores(y_true, {"score_a": score_a, "score_b": score_b}, pos_label)
+    thresholds = list(threshold) if isinstance(threshold, tuple | list) else [threshold] * 2
+    if len(thresholds) != 2:
+        raise ValueError(f"threshold must be one number or a pair, not {threshold!r}.")
+    statistic = _Statistic(metric, thresholds, inclusive, max_fpr)
+    resampler = _resampler(y_true, positive, groups, stratify, statistic, n_resamples, random_state)
+    (a, b), values = statistic.evaluate(resampler, models)
+    differences = values[0] - values[1]
+    found = _percentiles(a - b, differences, level, resampler.method, resampler.obstacle)
+    if found.variance == 0:
+        return comparison_without_variance(a - b, level, found.method)
+    z = p_value = nan
+    if not isnan(found.low):
+        beyond = min((differences <= 0).sum(), (differences >= 0).sum())
+        z = (a - b) / found.variance**0.5
+        p_value = min(1.0, 2 * (int(beyond) + 1) / (n_resamples - found.n_undefined + 1))
+    details = level, found.method, found.note, found.n_undefined
+    return Comparison(a - b, found.low, found.high, z, p_value, *details)
+
+
+def curve_band(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    curve: Literal["roc", "pr"] = "roc",
+    *,
+    level: float = 0.95,
+    groups: ArrayLike | None = None,
+    stratify: bool | None = None,
+    n_resamples: int = 1000,
+    random_state: int = 0,
+    pos_label: Any = None,
+) -> Band:
+    """Return pointwise bootstrap intervals for TPR at each FPR, or for precision at each recall.
+
+    The parameters are those of `bootstrap_interval`.
+
+    Examples
+    --------
+    >>> from benchwidgets import datasets, metrics
+    >>> p = datasets.splice_predictions()
+    >>> band = metrics.curve_band(p.y_true, p.scores["Intron bases"], "pr")
+    >>> bool((band.low <= band.high).all())
+    True
+    """
+    if curve not in ("roc", "pr"):
+        raise ValueError(f"curve must be 'roc' or 'pr', not {curve!r}.")
+    positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label)
+    require_both_classes(positive.sum(), (~positive).sum())
+    area = _Statistic("roc_auc" if curve == "roc" else "average_precision", [None], False, None)
+    resampler = _resampler(y_true, positive, groups, stratify, area, n_resamples, random_state)
+    heights = [
+        _heights(drawn, int(row), curve)
+        for (drawn,) in resampler.rankings(models)
+        for row in np.flatnonzero(drawn.n_positive * drawn.n_negative)
+    ]
+    low, high = np.quantile(heights or [_BAND_POINTS * nan], _tails(level), axis=0)
+    return Band(_BAND_POINTS.copy(), low, high, level, n_resamples - len(heights))
+
+
+@dataclass(frozen=True)
+class _Statistic:
+    """An area, or a measure at each model's threshold."""
+
+    metric: str
+    thresholds: Sequence[Any]
+    inclusive: bool
+    max_fpr: Any
+
+    def __post_init__(self) -> None:
+        if self.metric not in AREAS:
+            find_measure(self.metric, AREAS)
+        if self.metric not in AREAS and None in self.thresholds:
+            raise ValueError(f"{self.metric} depends on the threshold. Pass one, as threshold=0.5.")
+        if (self.max_fpr is None) == (self.metric == "partial_auc"):
+            raise ValueError("metric='partial_auc' and max_fpr go together. Pass both or neither.")
+
+    @property
+    def ignores_prevalence(self) -> bool:
+        if self.metric in AREAS:
+            return self.metric in ("roc_auc", "partial_auc")
+        return find_measure(self.metric).ignores_prevalence
+
+    def evaluate(self, resampler: Resampler, models: list[Floats]) -> tuple[list[float], Floats]:
+        """Return each model's value, and a row of its values in the resamples."""
+        positive = resampler.positive
+        if self.metric in AREAS:
+            sweeps = [Sweep(Ranking(positive, scores)) for scores in models]
+            whole = [Drawn(s._steps, s.n_positive, s.n_negative) for s in sweeps]
+            batches = [[self._area(d) for d in batch] for batch in resampler.rankings(models)]
+            return [float(self._area(drawn)) for drawn in whole], np.hstack(batches)
+        measure, exceeds = (
+            find_measure(self.metric),
+            np.greater_equal if self.inclusive else np.greater,
+        )
+        pairs = zip(models, self.thresholds, strict=True)
+        calls = [exceeds(scores, number(threshold, "threshold")) for scores, threshold in pairs]
+        estimates = [measure(count_cells(positive, called)) for called in calls]
+        return estimates, np.array([measure(counts) for counts in resampler.confusions(calls)])
+
+    def _area(self, drawn: Drawn) -> Any:
+        steps, p, n = drawn.steps, drawn.n_positive, drawn.n_negative
+        if self.metric == "roc_auc":
+            return areas.roc_auc(steps, p, n)
+        if self.metric == "partial_auc":
+            return areas.partial_auc(steps, p, n, check_max_fpr(self.max_fpr))
+        return np.where(n > 0, getattr(areas, self.metric)(steps, p), nan)
+
+
+def _resampler(
+    y_true: ArrayLike,
+    positive: Bools,
+    groups: ArrayLike | None,
+    stratify: bool | None,
+    statistic: _Statistic,
+    n_resamples: int,
+    random_state: int,
+) -> Resampler:
+    codes, mixed = None, False
+    if groups is not None:
+        codes = group_codes(column(groups, "groups"))
+        check_rows_match({"y_true": y_true, "groups": groups})
+        mixed = bool((np.bincount(codes, positive) * np.bincount(codes, ~positive)).any())
+    if stratify and mixed:
+        raise ValueError("Groups that hold both classes cannot be stratified. Leave stratify out.")
+    return Resampler(
+        positive,
+        codes,
+        statistic.ignores_prevalence and not mixed if stratify is None else stratify,
+        whole_number(n_resamples, "n_resamples", low=2),
+        whole_number(random_state, "random_state"),
+    )
+
+
+def _never_certain(interval: Interval) -> Interval:
+    if interval.variance != 0:
+        return interval
+    note = "Every resample gave the same value, which is no proof of certainty: no interval."
+    return replace(interval, low=nan, high=nan, note=note)
+
+
+def _percentiles(estimate: float, values: Floats, level: float, method: str, note: str) -> Interval:
+    """Return the percentile interval, unless `note` already says why there is none."""
+    tails, defined = _tails(level), values[~np.isnan(values)]
+    n_undefined = len(values) - len(defined)
+    if isnan(estimate):
+        note = "The measure is undefined for these rows, so there is no interval."
+    elif len(defined) < 2:
+        note = "Too few resamples had a value, so there is no interval."
+    if note:
+        return Interval(estimate, nan, nan, nan, level, method, note, n_undefined)
+    if n_undefined:
+        note = f"{n_undefined:,} of {len(values):,} resamples had no value, and were left out."
+    low, high = map(float, np.quantile(defined, tails))
+    variance = float(defined.var(ddof=1)) if np.ptp(defined) > 1e-14 else 0.0
+    return Interval(estimate, low, high, variance, level, method, note, n_undefined)
+
+
+def _tails(level: float) -> list[float]:
+    return [(1 - fraction(level, "level")) / 2, (1 + level) / 2]
+
+
+def _heights(drawn: Drawn, row: int, curve: str) -> Floats:
+    steps, p, n = drawn.steps, drawn.n_positive[row], drawn.n_negative[row]
+    if curve == "roc":
+        fp = np.column_stack([steps.fp_before[row], steps.fp_after[row]]).ravel()
+        tp = np.column_stack([steps.tp_before[row], steps.tp_after[row]]).ravel()
+        # Just right of each point, so that a vertical rise counts at its top.
+        return np.asarray(np.interp(_BAND_POINTS * n + 1e-9, fp, tp / p))
+    at = np.searchsorted(steps.tp_after[row], np.maximum(_BAND_POINTS * p - 1e-9, 0.5))
+    tp, fp = steps.tp_after[row, at], steps.fp_after[row, at]
+    return np.asarray(tp / (tp + fp))

@@ -1,0 +1,146 @@
+"""DeLong's interval for an AUC and his paired test, in O(n log n).
+
+Both rest on placements: for each row, the share of the other class that it is ranked correctly
+against. Their mean is the AUC, and their variance gives the AUC's.
+"""
+
+from math import erfc, nan, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Bools, Floats, check_rows_match, numbers
+from .curves import require_both_classes
+from .intervals import Comparison, Interval, critical_z, wilson_bounds
+from .labels import truth
+
+ONE_ROW = "A class has only one row, so there is no interval."
+
+
+def auc_interval(
+    y_true: ArrayLike, y_score: ArrayLike, level: float = 0.95, *, pos_label: Any = None
+) -> Interval:
+    """Return the ROC-AUC with DeLong's confidence interval, kept within 0 to 1.
+
+    Rows must be independent; otherwise use `bootstrap_interval` with `groups`. A variance of 0,
+    as after perfect separation, is no proof of certainty: `note` then says so, and the bounds
+    are Wilson's for as many independent pairs as the smaller class has rows.
+
+    Parameters
+    ----------
+    y_true, y_score, pos_label
+        As in `sweep`.
+    level : float, default 0.95
+
+    Examples
+    --------
+    >>> auc_interval([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8])
+    Interval(0.9375, 95% from 0.7643 to 1, DeLong)
+    """
+    z = critical_z(level)
+    positive, (scores,) = checked_scores(y_true, {"y_score": y_score}, pos_label)
+    auc, variance, n_pairs = _mean_and_variance(*_placements(positive, scores))
+    if n_pairs < 2:
+        return Interval(auc, nan, nan, nan, level, "DeLong", ONE_ROW)
+    if not variance:
+        return without_variance(auc, n_pairs, level, "independent pairs")
+    half = z * sqrt(variance)
+    return Interval(auc, max(0.0, auc - half), min(1.0, auc + half), variance, level, "DeLong")
+
+
+def compare_auc(
+    y_true: ArrayLike,
+    score_a: ArrayLike,
+    score_b: ArrayLike,
+    level: float = 0.95,
+    *,
+    pos_label: Any = None,
+) -> Comparison:
+    """Test whether two models' ROC-AUCs on the same independent rows differ, by DeLong's method.
+
+    Parameters
+    ----------
+    y_true, pos_label
+        As in `sweep`.
+    score_a, score_b : array-like
+        The difference is a's AUC minus b's.
+    level : float, default 0.95
+
+    Examples
+    --------
+    >>> y = [0, 0, 0, 0, 1, 1, 1, 1]
+    >>> compare_auc(y, [1, 2, 3, 5, 4, 6, 7, 8], [5, 2, 7, 1, 4, 3, 6, 8])
+    Comparison(0.25, p=0.317, 95% from -0.24 to 0.74, DeLong)
+    """
+    reach = critical_z(level)
+    positive, (a, b) = checked_scores(y_true, {"score_a": score_a, "score_b": score_b}, pos_label)
+    pairs = zip(_placements(positive, a), _placements(positive, b), strict=True)
+    difference, variance, n_pairs = _mean_and_variance(*(one - other for one, other in pairs))
+    if n_pairs < 2:
+        return Comparison(difference, nan, nan, nan, nan, level, "DeLong", ONE_ROW)
+    if not variance:
+        return comparison_without_variance(difference, level, "DeLong")
+    z, half = difference / sqrt(variance), reach * sqrt(variance)
+    low, high = max(-1.0, difference - half), min(1.0, difference + half)
+    return Comparison(difference, low, high, z, erfc(abs(z) / sqrt(2)), level, "DeLong")
+
+
+def without_variance(rate: float, n: int, level: float, units: str) -> Interval:
+    """Return an interval for a rate whose estimated variance is 0."""
+    note = (
+        "The estimated variance is 0, which is no proof of certainty. "
+        f"The bounds are Wilson's for {n:,} {units}."
+    )
+    return Interval(rate, *wilson_bounds(rate, n, level), 0.0, level, "Wilson", note)
+
+
+def comparison_without_variance(difference: float, level: float, method: str) -> Comparison:
+    """Return a comparison whose estimated variance is 0."""
+    if not difference:
+        note = "The two models do equally well on every one of these rows."
+        return Comparison(0.0, 0.0, 0.0, 0.0, 1.0, level, method, note)
+    note = "The estimated variance is 0, so there is no interval and no test."
+    return Comparison(difference, nan, nan, nan, nan, level, method, note)
+
+
+def checked_scores(
+    y_true: ArrayLike, scores: dict[str, ArrayLike], pos_label: Any
+) -> tuple[Bools, list[Floats]]:
+    """Return which rows are positive, and each named input's scores."""
+    positive, _ = truth(y_true, pos_label)
+    checked = [numbers(values, name) for name, values in scores.items()]
+    check_rows_match({"y_true": y_true, **scores})
+    return positive, checked
+
+
+def _placements(positive: Bools, scores: Floats) -> tuple[Any, Any]:
+    """Return twice the pairs that each positive, and each negative, ranks correctly.
+
+    Doubled, a tie counts 1, so they are integers and a variance of 0 is exactly 0.
+    """
+    positives, negatives = scores.compress(positive), scores.compress(~positive)
+    require_both_classes(len(positives), len(negatives))
+    positive_order, negative_order = positives.argsort(), negatives.argsort()
+    positives, negatives = positives[positive_order], negatives[negative_order]
+    lower = np.searchsorted(negatives, positives)
+    has_ties = (negatives.take(lower, mode="clip") == positives).any()
+    not_higher = np.searchsorted(negatives, positives, "right") if has_ties else lower
+    # The same searches say how many positives each negative fails to stay below.
+    passed = np.bincount(np.append(lower, not_higher), minlength=len(negatives) + 1).cumsum()
+    of_positives, of_negatives = np.empty_like(positive_order), np.empty_like(negative_order)
+    of_positives[positive_order] = lower + not_higher
+    of_negatives[negative_order] = 2 * len(positives) - passed[:-1]
+    return of_positives, of_negatives
+
+
+def _mean_and_variance(of_positives: Any, of_negatives: Any) -> tuple[float, float, int]:
+    """Also return the size of the smaller class."""
+    p, n = len(of_positives), len(of_negatives)
+    mean = int(of_positives.sum()) / (2 * p * n)
+    if min(p, n) < 2:
+        return mean, nan, 1
+    variance = of_positives.var(ddof=1) / (4 * n * n * p) + of_negatives.var(ddof=1) / (
+        4 * p * p * n
+    )
+    return mean, float(variance), min(p, n)

@@ -1,0 +1,146 @@
+"""The results of asking how sure a number is, and Wilson's interval for a rate."""
+
+from dataclasses import dataclass
+from math import nan, sqrt
+from statistics import NormalDist
+
+from .arrays import Floats, fraction, number
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An estimate with its confidence interval.
+
+    Attributes
+    ----------
+    estimate, low, high : float
+        The bounds are NaN where there is no interval.
+    variance : float
+        The estimated variance of the estimate.
+    level : float
+    method : str
+    note : str
+        Empty, unless something must be said: why there is no interval, that the variance is 0,
+        or that some resamples had no value.
+    n_undefined : int
+        How many bootstrap resamples had no value, and were left out.
+
+    Examples
+    --------
+    >>> wilson_interval(4, 5)
+    Interval(0.8, 95% from 0.3755 to 0.9638, Wilson)
+    """
+
+    estimate: float
+    low: float
+    high: float
+    variance: float
+    level: float
+    method: str
+    note: str = ""
+    n_undefined: int = 0
+
+    def __repr__(self) -> str:
+        return f"Interval({self.estimate:.4g}, {_describe(self)})"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The first model's value minus the second's, on the same rows.
+
+    Attributes
+    ----------
+    difference, low, high : float
+    z : float
+        The difference over its standard error.
+    p_value : float
+        Two-sided, and not adjusted for other comparisons.
+    level, method, note, n_undefined
+        As in `Interval`.
+
+    Examples
+    --------
+    >>> from benchwidgets import metrics
+    >>> metrics.compare_auc([0, 0, 1, 1], [1, 3, 2, 4], [1, 3, 2, 4]).p_value
+    1.0
+    """
+
+    difference: float
+    low: float
+    high: float
+    z: float
+    p_value: float
+    level: float
+    method: str
+    note: str = ""
+    n_undefined: int = 0
+
+    def __repr__(self) -> str:
+        return f"Comparison({self.difference:.4g}, p={self.p_value:.3g}, {_describe(self)})"
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """Pointwise intervals for a curve's height. They do not bound the whole curve at once.
+
+    Attributes
+    ----------
+    x, low, high : ndarray
+    level : float
+    n_undefined : int
+        How many resamples lacked a class, and were left out.
+
+    Examples
+    --------
+    >>> from benchwidgets import metrics
+    >>> metrics.curve_band([0, 0, 1, 1], [1, 3, 2, 4]).x.shape
+    (201,)
+    """
+
+    x: Floats
+    low: Floats
+    high: Floats
+    level: float
+    n_undefined: int = 0
+
+
+def wilson_interval(successes: float, trials: float, level: float = 0.95) -> Interval:
+    """Return Wilson's interval for a rate, which stays honest near 0 and 1.
+
+    Parameters
+    ----------
+    successes, trials : int
+        Real counts, such as TP and TP + FP for precision.
+    level : float, default 0.95
+
+    Examples
+    --------
+    >>> round(wilson_interval(10, 10).low, 3)
+    0.722
+    """
+    n = number(trials, "trials", low=0)
+    k = number(successes, "successes", 0, n)
+    if not (n.is_integer() and k.is_integer()):
+        raise ValueError(f"An interval needs real counts, not expected ones like {k:g} of {n:g}.")
+    low, high = wilson_bounds(k / n if n else nan, n, level)
+    if not n:
+        return Interval(nan, nan, nan, nan, level, "Wilson", "There is nothing to count.")
+    return Interval(k / n, low, high, k * (n - k) / n**3, level, "Wilson")
+
+
+def wilson_bounds(rate: float, n: float, level: float) -> tuple[float, float]:
+    """Return Wilson's bounds for a rate seen in n trials."""
+    z = critical_z(level)
+    centre = (rate * n + z * z / 2) / (n + z * z)
+    half = z * sqrt(n * rate * (1 - rate) + z * z / 4) / (n + z * z)
+    return (0.0 if rate == 0 else centre - half), (1.0 if rate == 1 else centre + half)
+
+
+def critical_z(level: float) -> float:
+    """Return how many standard errors an interval reaches to each side."""
+    return NormalDist().inv_cdf((1 + fraction(level, "level")) / 2)
+
+
+def _describe(result: Interval | Comparison) -> str:
+    bounds = f"{100 * result.level:g}% from {result.low:.4g} to {result.high:.4g}"
+    return f"{bounds}, {result.method}" + f"; {result.note}" * bool(result.note)

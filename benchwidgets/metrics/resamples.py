@@ -1,0 +1,146 @@
+"""Bootstrap resamples, as reweightings of rows that are sorted only once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints
+from .confusion import Confusion
+from .delong import ONE_ROW
+from .ranking import Steps
+
+_CELLS_IN_A_BATCH = 2**16  # small enough to stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """One model's steps and class sizes in a batch of resamples, a row for each."""
+
+    steps: Steps
+    n_positive: Any
+    n_negative: Any
+
+
+class Resampler:
+    """Draws rows, or whole groups, with replacement: from all alike, or within each class."""
+
+    def __init__(
+        self, positive: Bools, groups: Ints | None, stratify: bool, n_resamples: int, seed: int
+    ) -> None:
+        self.positive, self.groups, self.stratify = positive, groups, stratify
+        self.n_resamples, self._seed = n_resamples, seed
+        n_positive = int(positive.sum())
+        # Units are numbered with the positive ones first, so that a stratum is a range of them.
+        self.sizes = [n_positive, len(positive) - n_positive]
+        if groups is not None:
+            has_positive = np.bincount(groups, positive) > 0
+            self.groups = np.argsort(np.argsort(~has_positive, kind="stable"))[groups]
+            self.sizes = [int(has_positive.sum()), int((~has_positive).sum())]
+
+    @property
+    def method(self) -> str:
+        kind = "stratified bootstrap" if self.stratify else "bootstrap"
+        return kind if self.groups is None else f"{kind} of groups"
+
+    @property
+    def obstacle(self) -> str:
+        """Why resampling can say nothing, if so."""
+        if 1 in (self.positive.sum(), (~self.positive).sum()):
+            return ONE_ROW
+        if 1 in (self.sizes if self.stratify else [sum(self.sizes)]):
+            return "There is only one group to draw from, so there is no interval."
+        return ""
+
+    def rankings(self, models: Sequence[Floats]) -> Iterator[list[Drawn]]:
+        """Yield every model's steps in the same resamples, a batch at a time."""
+        layouts = [_Layout(self.positive, scores) for scores in models]
+        units = self.groups
+        if units is None:  # number the rows in the first model's order, which then needs no shuffle
+            units = np.empty(len(self.positive), dtype=np.intp)
+            units[layouts[0].rows] = np.arange(len(units))
+        orders = [units[layout.rows] for layout in layouts]
+        for weights in self._unit_weights(len(units)):
+            yield [
+                layout.steps(weights if i == 0 and self.groups is None else weights.take(order, 1))
+                for i, (layout, order) in enumerate(zip(layouts, orders, strict=True))
+            ]
+
+    def confusions(self, calls: Sequence[Bools]) -> list[Confusion]:
+        """Return every model's counts in the same resamples."""
+        # Rows with the same class and calls are interchangeable, so only their numbers are drawn.
+        flags = [*calls, self.positive]
+        kinds = sum(flag.astype(np.intp) << bit for bit, flag in enumerate(flags))
+        drawn = self._kind_counts(np.asarray(kinds), 2 ** len(flags))
+        *called, positive = (np.arange(drawn.shape[1]) >> bit & 1 for bit in range(len(flags)))
+        return [
+            Confusion(
+                tp=drawn @ (positive & c),
+                fp=drawn @ (~positive & c),
+                fn=drawn @ (positive & ~c),
+                tn=drawn @ (~positive & ~c & 1),
+            )
+            for c in called
+        ]
+
+    def _kind_counts(self, kinds: Ints, n_kinds: int) -> Ints:
+        if self.groups is not None:
+            table = np.bincount(self.groups * n_kinds + kinds, minlength=sum(self.sizes) * n_kinds)
+            by_group = table.reshape(-1, n_kinds).astype(float)
+            batches = [weights @ by_group for weights in self._unit_weights(len(by_group))]
+            return np.concatenate(batches).astype(np.intp)
+        observed = np.bincount(kinds, minlength=n_kinds)
+        return draw_counts(observed, self.stratify, self.n_resamples, self._seed)
+
+    def _unit_weights(self, n_rows: int) -> Iterator[Ints]:
+        """Yield how often each unit is drawn, a row for each resample."""
+        rng, n_units = np.random.default_rng(self._seed), sum(self.sizes)
+        strata = [(0, self.sizes[0]), (self.sizes[0], n_units)] if self.stratify else [(0, n_units)]
+        batch = max(1, _CELLS_IN_A_BATCH // n_rows)
+        for done in range(0, self.n_resamples, batch):
+            size = min(batch, self.n_resamples - done)
+            draws = np.empty((size, n_units), dtype=np.intp)
+            offsets = n_units * np.arange(size)[:, None]
+            for low, high in strata:
+                if high > low:
+                    picks = rng.integers(low, high, (size, high - low), dtype=np.uint32)
+                    np.add(picks, offsets, out=draws[:, low:high])
+            yield np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape)
+
+
+def draw_counts(observed: Any, stratify: bool, n_resamples: int, seed: int) -> Ints:
+    """Resample counts of kinds of row. Each half of `observed` belongs to one class."""
+    rng = np.random.default_rng(seed)
+    strata = np.split(observed, 2 if stratify else 1)
+    return np.hstack([rng.multinomial(s.sum(), s / max(s.sum(), 1), n_resamples) for s in strata])
+
+
+class _Layout:
+    """One model's rows, positives and then negatives by falling score, and where its steps lie."""
+
+    def __init__(self, positive: Bools, scores: Floats) -> None:
+        by_class = [np.flatnonzero(rows) for rows in (positive, ~positive)]
+        positives, negatives = (rows[np.argsort(-scores[rows], kind="stable")] for rows in by_class)
+        self.rows = np.append(positives, negatives)
+        self._n_positive = len(positives)
+        self._scores, starts = np.unique(-scores[positives], return_index=True)
+        self._edges = np.append(starts, len(positives))
+        self._before, self._after = (
+            len(positives) + np.searchsorted(-scores[negatives], self._scores, side)
+            for side in ("left", "right")
+        )
+        self._has_ties = bool((self._before != self._after).any())
+
+    def steps(self, weights: Ints) -> Drawn:
+        """Return the steps by falling score; no area depends on their order."""
+        called = np.zeros((len(weights), weights.shape[1] + 1), dtype=np.intp)
+        np.cumsum(weights, axis=1, out=called[:, 1:])
+        n_positive = called[:, self._n_positive]
+        all_distinct = len(self._edges) > self._n_positive
+        tp = called[:, : len(self._edges)] if all_distinct else called.take(self._edges, axis=1)
+        fp_before = fp_after = called.take(self._before, axis=1) - n_positive[:, None]
+        if self._has_ties:
+            fp_after = called.take(self._after, axis=1) - n_positive[:, None]
+        steps = Steps(-self._scores, tp[:, :-1], tp[:, 1:], fp_before, fp_after)
+        return Drawn(steps, n_positive, called[:, -1] - n_positive)
