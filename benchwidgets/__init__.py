@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from .widgets.dashboard import ThresholdDashboard
     from .widgets.pr import PRExplorer
     from .widgets.roc import ROCExplorer
+    from .widgets.roc_builder import ROCBuilder
+    from .widgets.score_simulator import ScoreSimulator
 
 __version__ = "0.1.0"
 
@@ -32,8 +34,10 @@ __all__ = [
     "CountsState",
     "PRExplorer",
     "Predictions",
+    "ROCBuilder",
     "ROCExplorer",
     "ResamplingState",
+    "ScoreSimulator",
     "ThresholdDashboard",
     "ThresholdState",
     "datasets",
@@ -48,6 +52,8 @@ _HOMES = {
     "CountsState": "state.counts",
     "PRExplorer": "widgets.pr",
     "Predictions": "metrics",
+    "ROCBuilder": "widgets.roc_builder",
+    "ScoreSimulator": "widgets.score_simulator",
     "ROCExplorer": "widgets.roc",
     "ResamplingState": "state.resampling",
     "ThresholdDashboard": "widgets.dashboard",

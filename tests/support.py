@@ -75,8 +75,9 @@ def click(plot, x, y):
 
 def drag(plot, x, y):
     """Drag in a plot to shares of its width and height."""
+    grips = next(m for m in reversed(plot.figure.marks) if getattr(m, "enable_move", False))
     for event in ("drag_start", "drag", "drag_end"):
-        plot._grips.mark._handle_custom_msg({"event": event, "point": {"x": x, "y": y}}, [])
+        grips._handle_custom_msg({"event": event, "point": {"x": x, "y": y}}, [])
 
 
 def open_models():

@@ -1,7 +1,7 @@
 """Simulated scores, whose true performance is known."""
 
 from dataclasses import dataclass
-from math import hypot
+from math import erfc, hypot, sqrt
 from statistics import NormalDist
 from typing import Any
 
@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..metrics import Confusion, Predictions
-from ..metrics.arrays import fraction, number, whole_number
+from ..metrics.arrays import fraction, number, positive_number, whole_number
 
-_normal_cdf = np.vectorize(NormalDist().cdf, otypes=[float])
+# erfc keeps its precision far into the tail, where 1 + erf rounds to 0.
+_normal_cdf = np.vectorize(lambda z: erfc(-z / sqrt(2)) / 2, otypes=[float])
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,8 @@ class NormalScores:
 
     def __post_init__(self) -> None:
         number(self.separation, "separation")
-        for name in ("positive_spread", "negative_spread"):
-            if number(getattr(self, name), name) <= 0:
-                raise ValueError(f"{name} must be above 0, not {getattr(self, name)}.")
+        positive_number(self.positive_spread, "positive_spread")
+        positive_number(self.negative_spread, "negative_spread")
 
     @property
     def roc_auc(self) -> float:
@@ -70,6 +70,19 @@ class NormalScores:
             fn=share * _normal_cdf(positive),
             tn=(1 - share) * _normal_cdf(negative),
         )
+
+    def curve(self, prevalence: float = 0.5) -> Confusion:
+        """Return the true cells at enough thresholds to draw a curve, from high to low.
+
+        Examples
+        --------
+        >>> curve = NormalScores().curve()
+        >>> round(float(np.trapezoid(curve.tpr, curve.fpr)), 3)
+        0.856
+        """
+        z = np.linspace(-5, 5, 201)
+        cuts = np.append(self.separation + self.positive_spread * z, self.negative_spread * z)
+        return self.at(np.sort(cuts)[::-1], prevalence)
 
     def sample(
         self, n_positive: int = 200, n_negative: int = 200, *, random_state: int = 0

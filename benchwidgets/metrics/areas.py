@@ -60,3 +60,8 @@ def step_precision(steps: Steps, negative_weight: Any = 1.0) -> Any:
 
 def _sum_over_positives(steps: Steps, values: Any) -> Any:
     return ((steps.tp_after - steps.tp_before) * values).sum(axis=-1)
+
+
+def pair_wins(positives: Any, negatives: Any) -> Any:
+    """Return 1, ½ or 0 for each positive (row) and negative (column). The mean is the AUC."""
+    return (np.sign(np.subtract.outer(positives, negatives)) + 1) / 2

@@ -99,6 +99,14 @@ def number(value: object, name: str, low: float = -np.inf, high: float = np.inf)
     return result
 
 
+def positive_number(value: object, name: str) -> float:
+    """Return `value` as a finite float above 0."""
+    result = number(value, name)
+    if result <= 0:
+        raise ValueError(f"{name} must be above 0, not {result:g}.")
+    return result
+
+
 def fraction(value: object, name: str) -> float:
     """Return `value` as a float strictly between 0 and 1."""
     result = number(value, name)

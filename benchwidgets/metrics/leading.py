@@ -1,12 +1,13 @@
 """Where each of several ROC curves is the highest."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations, groupby
 
 import numpy as np
 
 from .arrays import Floats
+from .choosing import upper_hull
 from .curves import Sweep
 from .outline import outline_thresholds
 
@@ -86,3 +87,12 @@ def _points(sweep: Sweep) -> tuple[Floats, Floats]:
     thresholds = sweep.thresholds if exact else outline_thresholds(sweep)
     counts = Sweep(ranking).at(thresholds)
     return counts.fpr, counts.tpr
+
+
+def joint_hull(sweeps: Iterable[Sweep]) -> tuple[Floats, Floats]:
+    """Return the FPR and TPR of the corners of the convex hull around several ROC curves."""
+    points = np.concatenate([np.column_stack([s.roc_hull.fpr, s.roc_hull.tpr]) for s in sweeps])
+    fpr, tpr = np.unique(points, axis=0).T
+    tpr = np.maximum.accumulate(tpr)
+    corners = upper_hull(fpr, tpr)
+    return fpr[corners], tpr[corners]

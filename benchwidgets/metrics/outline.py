@@ -44,6 +44,16 @@ def outline_thresholds(sweep: Sweep) -> Floats:
     return np.asarray(rising[::-1] if ranking.sign > 0 else rising)
 
 
+def continuous_pr(sweep: Sweep) -> tuple[Floats, Floats]:
+    """Return recall and precision along the curve whose area is `pr_auc_integral`."""
+    counts = sweep.at(outline_thresholds(sweep))
+    points = np.arange(len(counts.tp))
+    between = np.linspace(0, points[-1], points[-1] * max(1, 600 // len(points)) + 1)
+    between[0] = 1e-6  # precision is undefined at the very start
+    tp, fp = (np.interp(between, points, called) for called in (counts.tp, counts.fp))
+    return tp / tp[-1], tp / (tp + fp)
+
+
 def score_range(sweep: Sweep) -> tuple[float, float]:
     """Return the lowest and highest score."""
     low, high = sorted(sweep._ranking.sign * end + 0.0 for end in sweep._ranking.extent)

@@ -1,6 +1,6 @@
 """What every two-class state has: models, their confusion matrices, and a prevalence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from ..metrics import MEASURES, Confusion
+from ..metrics import MEASURES, Confusion, Interval, Sweep
 from ..metrics.arrays import fraction, number
 from ..metrics.measures import CELLS
+from ..metrics.uncertainty import counts_interval
 from .base import Setting, State, choose, instance_of, optional
 
 
@@ -52,6 +53,22 @@ class ClassifierState(State):
         counts = self._observed(choose(model, "model", self.models))
         return counts if self.prevalence is None else counts.at_prevalence(self.prevalence)
 
+    def samples(self, cell: str) -> pd.DataFrame:
+        """Return the selected model's samples in "tp", "fp", "fn" or "tn", by the data's index.
+
+        With scores there is a score column, and the most confident calls come first.
+        """
+        raise NotImplementedError
+
+    def interval(self, metric: str, *, level: float = 0.95, by_group: bool = True) -> Interval:
+        """Return the selected model's value of a measure or area, with its confidence interval.
+
+        It describes the observed data, whatever the prevalence is set to. Rates get Wilson's
+        interval, the ROC-AUC DeLong's, and the rest a bootstrap. If the rows have groups, and
+        `by_group` is left on, everything gets a bootstrap of groups.
+        """
+        return counts_interval(self.observed, metric, level)
+
     def _observed(self, model: str) -> Confusion:
         raise NotImplementedError
 
@@ -64,6 +81,11 @@ class ClassifierState(State):
         if proposal.value is not None:
             self.observed.at_prevalence(proposal.value)
         return proposal.value
+
+
+def curves_frame(sweeps: Mapping[str, Sweep]) -> pd.DataFrame:
+    """Tabulate each model at every threshold that makes different calls."""
+    return tidy_frame((model, s.thresholds, s.at(s.thresholds)) for model, s in sweeps.items())
 
 
 def tidy_frame(rows: Iterable[tuple[str, Any, Confusion]]) -> pd.DataFrame:

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import traitlets
 from numpy.typing import ArrayLike
 
 from ..metrics import Confusion
 from ..metrics.arrays import Bools, by_model
-from ..metrics.confusion import count_cells
+from ..metrics.confusion import cell_rows, count_cells
 from ..metrics.labels import truth_and_calls
+from ..metrics.measures import CELLS
 from ..metrics.predictions import input_name, row_index
-from .base import Setting, instance_of
+from .base import Setting, choose, instance_of
 from .classifier import ClassifierState
 
 
@@ -108,6 +110,13 @@ class CountsState(ClassifierState):
     def editable(self) -> bool:
         """Whether the counts were given directly, and so may be changed."""
         return self._rows is None
+
+    def samples(self, cell: str) -> pd.DataFrame:
+        if self._rows is None:
+            raise ValueError("Four counts have no samples to list. Use from_labels, or scores.")
+        rows = self._rows
+        in_cell = cell_rows(rows.positive, rows.called[self.model])[choose(cell, "cell", CELLS)]
+        return pd.DataFrame(index=pd.Index(rows.index)[in_cell])
 
     def _observed(self, model: str) -> Confusion:
         return self._counts[model]

@@ -4,13 +4,19 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import traitlets
 
-from ..metrics import Confusion, Predictions, Sweep
+from ..metrics import Confusion, Interval, Predictions, Sweep
 from ..metrics.arrays import Bools, Floats, number
+from ..metrics.bootstrap import AREAS
+from ..metrics.confusion import cell_rows
+from ..metrics.measures import CELLS
 from ..metrics.ranking import Ranking
+from ..metrics.uncertainty import Uncertainty
 from .base import Setting, choose, instance_of
 from .classifier import ClassifierState
+from .stops import roundest_alike
 
 
 class ThresholdState(ClassifierState):
@@ -70,6 +76,7 @@ class ThresholdState(ClassifierState):
         self._thresholds: dict[str, float] = {}
         self._sweeps: dict[str, Sweep] = {}
         self._reweighted: dict[str, Sweep] = {}
+        self._uncertainties: dict[tuple[float, bool], Uncertainty] = {}
         self.predictions = predictions
         if threshold is not None:
             given = (
@@ -139,12 +146,45 @@ class ThresholdState(ClassifierState):
         """Return which of these scores the present threshold calls positive."""
         return self.sweep._ranking.calls(np.asarray(scores, dtype=float), self.threshold)
 
+    def samples(self, cell: str) -> pd.DataFrame:
+        p = self.predictions
+        scores = p.scores[self.model]
+        rows = np.flatnonzero(cell_rows(p.y_true, self.calls(scores))[choose(cell, "cell", CELLS)])
+        falling = (cell in ("tp", "fp")) != self.lower_is_positive
+        rows = rows[np.argsort(-scores[rows] if falling else scores[rows], kind="stable")]
+        return pd.DataFrame({"score": scores[rows]}, index=pd.Index(p.index)[rows])
+
+    def interval(self, metric: str, *, level: float = 0.95, by_group: bool = True) -> Interval:
+        uncertainty = self._uncertainty(level, by_group)
+        if metric in AREAS:
+            return uncertainty.area(self.model, metric)
+        return uncertainty.measure(self.model, metric, self.threshold, self.observed)
+
+    def go_to_best(
+        self, criterion: str = "youden", limit: float | None = None, *, beta: float = 1.0
+    ) -> None:
+        """Set the threshold by `Sweep.best_threshold`, with this state's costs and prevalence."""
+        costs = {"cost_fp": self.cost_fp, "cost_fn": self.cost_fn}
+        best = self.sweep.best_threshold(criterion, limit, beta=beta, **costs)
+        self.threshold = roundest_alike(self.sweep, best)
+
+    def _uncertainty(self, level: float, by_group: bool) -> Uncertainty:
+        if (level, by_group) not in self._uncertainties:
+            self._uncertainties[level, by_group] = Uncertainty(
+                self.predictions,
+                level=level,
+                by_group=by_group,
+                inclusive=self.inclusive,
+                lower_is_positive=self.lower_is_positive,
+            )
+        return self._uncertainties[level, by_group]
+
     def _observed(self, model: str) -> Confusion:
         return self.sweep_of(model, observed=True).at(self.threshold_of(model))
 
     @traitlets.observe("predictions")
     def _take_predictions(self, change: Any) -> None:
-        self._sweeps, self._reweighted = {}, {}
+        self._sweeps, self._reweighted, self._uncertainties = {}, {}, {}
         self._thresholds = {m: t for m, t in self._thresholds.items() if m in self.models}
         if not self.trait_has_value("model") or self.model not in self.models:
             self.model = self.models[0]

@@ -1,7 +1,12 @@
 """How one widget shows its state. Unlike the state, this is not shared."""
 
 from collections.abc import Iterable
+from functools import partial
 
+from ..metrics.arrays import fraction, number, positive_number, whole_number
+from ..metrics.choosing import CRITERIA
+from ..metrics.curves import check_max_fpr
+from ..metrics.measures import CELLS, MEASURES, find_measure
 from .base import Setting, State, instance_of, one_of
 
 
@@ -22,6 +27,19 @@ class ClassifierView(View):
     """The view of a two-class widget."""
 
     matrix_layout = Setting(one_of(("course", "sklearn")), "course")
+    measure = Setting(lambda name, _: find_measure(name).key, "recall")
+    cell = Setting(one_of(CELLS), "fp")
+    page = Setting(partial(whole_number, low=1), 1)
+    criterion = Setting(one_of(CRITERIA), "youden")
+    beta = Setting(positive_number, 1.0)
+    min_recall = Setting(partial(number, low=0, high=1), 0.9)
+    min_precision = Setting(partial(number, low=0, high=1), 0.9)
+    max_fpr = Setting(partial(number, low=0, high=1), 0.1)
+    partial_auc_limit = Setting(lambda value, _: check_max_fpr(value), 0.1)
+    plotted = Setting(one_of((*MEASURES, "cost")), "f1")
+    level = Setting(fraction, 0.95)
+    by_group = Setting(instance_of(bool), True)
+    curve = Setting(one_of(("roc", "pr")), "roc")
 
 
 class ResamplingView(View):

@@ -37,7 +37,8 @@ class ConfusionWidget(ThresholdWidget[ClassifierState]):
     groups : array-like, optional
         The patient, chromosome or other unit that each row belongs to.
     show : str or list of str, optional
-        What to unfold at first: SHOW
+        What to unfold at first: "formulas", "samples", "prevalence", "choose", "compare" or
+        "uncertainty".
 
     Examples
     --------
@@ -49,6 +50,7 @@ class ConfusionWidget(ThresholdWidget[ClassifierState]):
     """
 
     _state_type = ClassifierState
+    _plots = ("matrix",)
 
     @classmethod
     def from_counts(
@@ -91,6 +93,16 @@ class ConfusionWidget(ThresholdWidget[ClassifierState]):
     def matrix_layout(self, name: str) -> None:
         self._view.matrix_layout = name
 
+    @property
+    def measure(self) -> str:
+        """Settable: the measure whose formula is shown. Setting it unfolds the formulas."""
+        return self._view.measure
+
+    @measure.setter
+    def measure(self, name: str) -> None:
+        self._view.measure = name
+        self._view.set_shown("formulas", True)
+
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each model, at its present threshold.
 
@@ -109,7 +121,8 @@ class ConfusionWidget(ThresholdWidget[ClassifierState]):
     def _cards(self) -> Sequence[Panel]:
         state = self.state
         scores = [ScorePlot(state)] if isinstance(state, ThresholdState) else []
-        return [*scores, MatrixPlot(state, self._view), main_measures(state)]
+        matrix = MatrixPlot(state, self._view, lists_samples=self._lists_samples)
+        return [*scores, matrix, main_measures(state)]
 
     def _switches(self) -> Sequence[Panel]:
         layouts = {"course": "course: TP first", "sklearn": "scikit-learn: TN first"}

@@ -27,7 +27,7 @@ class ThresholdDashboard(ThresholdWidget[ThresholdState]):
     groups : array-like, optional
         The patient, chromosome or other unit that each row belongs to.
     show : str or list of str, optional
-        What to unfold at first: SHOW
+        What to unfold at first: anything that ConfusionWidget, ROCExplorer or PRExplorer can.
 
     Examples
     --------
@@ -36,12 +36,14 @@ class ThresholdDashboard(ThresholdWidget[ThresholdState]):
     '4-mer counts'
     """
 
+    _plots = ("roc", "pr", "matrix")
+
     def _cards(self) -> Sequence[Panel]:
         state, view = self.state, self._view
         self.add_class("bw-four")
         return [
             ScorePlot(state),
-            MatrixPlot(state, view),
+            MatrixPlot(state, view, lists_samples=True),
             ROCPlot(state, view),
             PRPlot(state, view),
         ]

@@ -25,7 +25,8 @@ class PRExplorer(ThresholdWidget[ThresholdState]):
     groups : array-like, optional
         The patient, chromosome or other unit that each row belongs to.
     show : str or list of str, optional
-        What to unfold at first: SHOW
+        What to unfold at first: the sections "prevalence", "choose", "compare", "uncertainty" and
+        "areas", and on the plot "integral" and "band".
 
     Examples
     --------
@@ -34,6 +35,8 @@ class PRExplorer(ThresholdWidget[ThresholdState]):
     >>> round(pr.state.sweep.average_precision, 3)
     0.833
     """
+
+    _plots = ("pr",)
 
     def _cards(self) -> Sequence[Panel]:
         state = self.state

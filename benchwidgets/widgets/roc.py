@@ -25,7 +25,8 @@ class ROCExplorer(ThresholdWidget[ThresholdState]):
     groups : array-like, optional
         The patient, chromosome or other unit that each row belongs to.
     show : str or list of str, optional
-        What to unfold at first: SHOW
+        What to unfold at first: the sections "prevalence", "choose", "compare", "uncertainty" and
+        "areas", and on the plot "hull", "cost_line", "partial_auc" and "band".
 
     Examples
     --------
@@ -34,6 +35,8 @@ class ROCExplorer(ThresholdWidget[ThresholdState]):
     >>> roc.state.sweep.roc_auc
     0.75
     """
+
+    _plots = ("roc",)
 
     def _cards(self) -> Sequence[Panel]:
         state = self.state

@@ -115,7 +115,7 @@ def test_the_score_plots_regions_are_the_four_cells():
     plot = panel(bw.ROCExplorer.from_predictions(p), ScorePlot)
     assert list(plot._regions.text) == ["FN 250", "TP 250", "TN 440", "FP 60"]
     positives, negatives = plot._correct.x
-    assert (positives.min(), negatives.max()) == (plot._cut.x[0], plot._cut.x[0])
+    assert (positives.min(), negatives.max()) == tuple(plot.cursor.line.x)
 
 
 @pytest.mark.parametrize(

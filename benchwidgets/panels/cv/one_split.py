@@ -1,6 +1,5 @@
 """A close look at the selected split."""
 
-import ipywidgets
 import numpy as np
 
 from ...metrics import Sweep
@@ -11,7 +10,7 @@ from ...state.counts import CountsState
 from ...state.resampling import ResamplingState
 from ...state.view import ClassifierView, ResamplingView
 from ..kit import shapes, theme
-from ..kit.controls import Choice, Control, bind, labelled_slider
+from ..kit.controls import Choice, Player, bind, labelled_slider
 from ..kit.panel import Panel, Swap, cards, controls
 from ..kit.plot import Key, Plot
 from ..kit.readouts import Number, Numbers, note
@@ -46,25 +45,12 @@ def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
     return [
         controls(
             labelled_slider("Split", lambda: range(1, len(state.splits) + 1), bind(state, "split")),
-            Player(state),
+            Player(1, lambda: len(state.splits), bind(state, "split")),
             curve.only_when(lambda: target.sides),
             hint.only_when(lambda: target.classes and not target.sides),
         ),
         Swap(lambda: (state.finished, _has_outcome(state)), figures),
     ]
-
-
-class Player(Control):
-    """Buttons that play through the splits."""
-
-    def __init__(self, state: ResamplingState) -> None:
-        player = ipywidgets.Play(value=1, min=1, interval=900, show_repeat=False)
-        super().__init__(player, bind(state, "split"))
-        self.state = state
-
-    def _show(self, value: int) -> None:
-        self.widget.max = len(self.state.splits)
-        self.widget.value = value
 
 
 class SplitMatrix(MatrixPlot):

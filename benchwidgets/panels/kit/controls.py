@@ -136,6 +136,19 @@ class Button(Panel):
         self.widget.on_click(lambda _: self.act(action))
 
 
+class Player(Control):
+    """Buttons that play through the whole numbers from `first` to `last`."""
+
+    def __init__(self, first: int, last: Callable[[], int], binding: Binding) -> None:
+        player = ipywidgets.Play(value=first, min=first, interval=900, show_repeat=False)
+        super().__init__(player, binding)
+        self._last = last
+
+    def _show(self, value: int) -> None:
+        self.widget.max = self._last()
+        self.widget.value = value
+
+
 def checkbox(label: str, binding: Binding) -> Control:
     """Make a check box."""
     return Control(ipywidgets.Checkbox(description=label, indent=False), binding)

@@ -54,6 +54,15 @@ def thin(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return x[kept], y[kept]
 
 
+def line_through(x: float, y: float, slope: float) -> tuple[Floats, Floats]:
+    """Return the ends, in the unit square, of a rising line; nothing if the slope is NaN."""
+    if np.isnan(slope):
+        return np.array([]), np.array([])
+    run, rise = np.maximum([np.cos(np.arctan(slope)), np.sin(np.arctan(slope))], 1e-12)
+    reach = np.array([-min(x / run, y / rise), min((1 - x) / run, (1 - y) / rise)])
+    return x + reach * run, y + reach * rise
+
+
 def down_to_axis(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Close a curve into the polygon beneath it."""
     return np.append(x, [x[-1], x[0]]), np.append(y, [0, 0])

@@ -1,13 +1,14 @@
 """What the ROC and precision-recall plots share: each model's curve and the operating point."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from ...metrics import Confusion, Sweep
 from ...metrics.arrays import Floats
 from ...metrics.outline import outline_thresholds
+from ...state.simulated import SimulatedState
 from ...state.stops import roundest_alike
 from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
@@ -15,7 +16,7 @@ from ..kit import shapes, theme
 from ..kit.grips import Grips
 from ..kit.plot import Key, Plot
 from ..kit.span import Span
-from ..kit.words import rate
+from ..kit.words import percent, rate
 from .naming import colour_of
 
 _CLICK_REACH = 0.03
@@ -37,13 +38,16 @@ class CurvePlot(Plot):
     x_label: str
     y_label: str
     area_name: str
+    kind: Literal["roc", "pr"]
 
     def __init__(self, state: ThresholdState, view: ClassifierView) -> None:
         super().__init__()
         self.state, self.view = state, view
         self.set_axes(Span(label=self.x_label), Span(label=self.y_label))
-        self._fill = self.area([theme.ACCENT], opacity=0.14)
+        self._fill = self.area([theme.ACCENT], opacity=0.12)
         self.chance = self.line(theme.MUTED, 1.5, "dashed")
+        self._band = self.area([theme.ACCENT], opacity=0.3)
+        self._truth = self.line(theme.FAINT, 6)
         self.add_underlays()
         self._others = self.line(theme.ACCENT, 1.5)
         self._selected = self.line(theme.ACCENT, 3)
@@ -85,7 +89,7 @@ class CurvePlot(Plot):
         self.place(self._point, x, y)
         self.place(self._guides, *(([], []) if np.isnan(y) else ([0, x, x], [y, y, 0])))
         names = {model: "" if model == "model" else f"{model}, " for model in areas}
-        return [
+        keys = [
             Key(
                 "line",
                 colour_of(state, model),
@@ -94,6 +98,28 @@ class CurvePlot(Plot):
             )
             for model, area in areas.items()
         ]
+        return keys + self._draw_truth() + self._draw_band()
+
+    def _draw_truth(self) -> list[Key]:
+        state = self.state
+        if not isinstance(state, SimulatedState):
+            return []
+        if self.changed("truth", state.truth, state.sweep.prevalence):
+            line = self.coordinates(state.truth.curve(state.sweep.prevalence))
+            self.place(self._truth, *shapes.thin(*line))
+        return [Key("line", theme.FAINT, "true curve")]
+
+    def _draw_band(self) -> list[Key]:
+        state, view = self.state, self.view
+        # Intervals come from real counts, which a reweighted PR curve no longer shows.
+        if "band" not in view.shown or (self.kind == "pr" and state.prevalence is not None):
+            self.clear(self._band)
+            return []
+        band = state._uncertainty(view.level, view.by_group).band(state.model, self.kind)
+        colour = colour_of(state, state.model)
+        around = np.append(band.x, band.x[::-1]), np.append(band.high, band.low[::-1])
+        self.place(self._band, *around, colors=[colour])
+        return [Key("pale", colour, f"pointwise {percent(view.level)} band")]
 
     @property
     def selected(self) -> Trace:

@@ -4,14 +4,14 @@ from math import isnan
 
 import numpy as np
 
-from ...metrics.measures import CELLS
+from ...metrics.measures import CELLS, MEASURES
 from ...state.classifier import ClassifierState
 from ...state.view import ClassifierView
 from ..kit import shapes, theme
 from ..kit.plot import Key, Plot
 from ..kit.span import Span
 from ..kit.words import percent, quantity, shorten
-from .naming import at_prevalence, class_names
+from .naming import CELL_NAMES, at_prevalence, class_names
 
 # Each layout's cells row by row, and what its rows and columns stand for.
 LAYOUTS = {
@@ -19,21 +19,17 @@ LAYOUTS = {
     "sklearn": (("tn", "fp", "fn", "tp"), "Truth", "Predicted"),
 }
 _SHARES = {"tp": "tpr", "fn": "fnr", "fp": "fpr", "tn": "tnr"}
-_KINDS = {
-    "tp": "true positive",
-    "fp": "false positive",
-    "fn": "false negative",
-    "tn": "true negative",
-}
 _ERRORS = ("fp", "fn")
 _DARKEST = 0.6  # any darker, and the text would need a second colour
 _HALF, _RIM = 0.243, 0.032
 
 
 class MatrixPlot(Plot):
-    """The confusion matrix in the view's layout."""
+    """The confusion matrix in the view's layout. A click can list a cell's samples."""
 
-    def __init__(self, state: ClassifierState, view: ClassifierView) -> None:
+    def __init__(
+        self, state: ClassifierState, view: ClassifierView, *, lists_samples: bool = False
+    ) -> None:
         super().__init__(margins={"left": 56, "right": 22, "top": 56, "bottom": 22})
         self.state, self.view = state, view
         self.set_axes(Span(ticks={}, grid=False), Span(ticks={}, grid=False))
@@ -49,6 +45,11 @@ class MatrixPlot(Plot):
         self._row_names = self.text(15, offset=(-13, 0), angle=-90)
         self._column_title = self.text(15, bold=True, offset=(0, -37))
         self._row_title = self.text(15, bold=True, offset=(-37, 0), angle=-90)
+        self._veil = self.area([theme.PAPER] * len(CELLS), opacity=0.72)
+        self._denominator = self.line(theme.INK, 2, "dashed")
+        self._numerator = self.line(theme.INK, 4)
+        if lists_samples:
+            self.on_click(self._list_samples)
 
     def draw(self) -> None:
         state, counts = self.state, self.state.confusion
@@ -68,7 +69,28 @@ class MatrixPlot(Plot):
             Key("pale", theme.MUTED, "% of the true class"),
             Key("hatched", theme.MUTED, "error"),
         ]
-        self.caption(title + at_prevalence(state), keys)
+        self.caption(title + at_prevalence(state), self._light_up() or keys)
+
+    def _light_up(self) -> list[Key]:
+        """Pick out the cells of the view's formula, and return the legend for that."""
+        if "formulas" not in self.view.shown:
+            self.clear(self._veil, self._denominator, self._numerator)
+            return []
+        measure, (x, y) = MEASURES[self.view.measure], self._centres()
+        above, below = np.isin(CELLS, measure.numerator), np.isin(CELLS, measure.denominator)
+        self.pin(self._veil, *_squares(x[~below], y[~below], _HALF + 0.006))
+        self.pin(self._numerator, *_squares(x[above], y[above], _HALF - 0.016))
+        edges = x[below].min() - 0.25, x[below].max() + 0.25
+        edges += y[below].min() - 0.25, y[below].max() + 0.25
+        is_a_block = below.sum() != 3
+        outline = shapes.boxes(*edges) if is_a_block else _squares(x[below], y[below], 0.25)
+        self.pin(self._denominator, *outline)
+        return [Key("line", theme.INK, "numerator"), Key("dashed", theme.INK, "denominator")]
+
+    def _list_samples(self, x: float, y: float) -> None:
+        self.view.cell = LAYOUTS[self.view.matrix_layout][0][int(x > 0.5) + 2 * int(y < 0.5)]
+        self.view.page = 1
+        self.view.set_shown("samples", True)
 
     def _centres(self) -> tuple[np.ndarray, np.ndarray]:
         """Where the cells are, in the order of CELLS."""
@@ -79,17 +101,21 @@ class MatrixPlot(Plot):
         cells, rows, columns = LAYOUTS[self.view.matrix_layout]
         x, y = self._centres()
         for mark in (self._shading, self._borders):
-            self.pin(mark, *shapes.boxes(x - _HALF, x + _HALF, y - _HALF, y + _HALF))
+            self.pin(mark, *_squares(x, y, _HALF))
         for mark, cell in zip(self._hatching, _ERRORS, strict=True):
             self.pin(mark, *_hatched_rim(x[CELLS.index(cell)], y[CELLS.index(cell)]))
         self.pin(self._names, x, y, text=[cell.upper() for cell in CELLS])
-        self.pin(self._kinds, x, y, text=[_KINDS[cell] for cell in CELLS])
+        self.pin(self._kinds, x, y, text=[CELL_NAMES[cell] for cell in CELLS])
         names = [shorten(name, 14) for name in class_names(self.state)]
         names = names if cells[0] == "tp" else names[::-1]
         self.pin(self._column_names, [0.25, 0.75], 1, text=names)
         self.pin(self._row_names, 0, [0.75, 0.25], text=names)
         self.pin(self._column_title, 0.5, 1, text=[columns])
         self.pin(self._row_title, 0, 0.5, text=[rows])
+
+
+def _squares(x: np.ndarray, y: np.ndarray, half: float) -> tuple[np.ndarray, np.ndarray]:
+    return shapes.boxes(x - half, x + half, y - half, y + half)
 
 
 def _hatched_rim(x: float, y: float) -> tuple[np.ndarray, np.ndarray]:

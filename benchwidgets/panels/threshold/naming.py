@@ -10,6 +10,12 @@ from ..kit import theme
 from ..kit.readouts import Number
 from ..kit.words import class_name, percent, quantity, rate
 
+CELL_NAMES = {
+    "tp": "true positive",
+    "fp": "false positive",
+    "fn": "false negative",
+    "tn": "true negative",
+}
 # The denominators, in words.
 _GROUPS: dict[tuple[str, ...], str] = {
     ("tp", "fn"): "positives",

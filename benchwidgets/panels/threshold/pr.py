@@ -4,6 +4,7 @@ from typing import Any
 
 from ...metrics import Confusion, Sweep
 from ...metrics.arrays import Floats
+from ...metrics.outline import continuous_pr
 from ...state.threshold import ThresholdState
 from ..kit import shapes, theme
 from ..kit.plot import Key
@@ -19,6 +20,7 @@ class PRPlot(CurvePlot):
     x_label = "Recall"
     y_label = "Precision"
     area_name = "AP"
+    kind = "pr"
 
     def coordinates(self, counts: Confusion) -> tuple[Any, Any]:
         return counts.recall, counts.precision
@@ -29,11 +31,20 @@ class PRPlot(CurvePlot):
     def connect(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         return shapes.staircase(x, y)
 
+    def add_underlays(self) -> None:
+        self._continuous = self.line(theme.INK, 1.5)
+
     def draw(self) -> None:
         keys = self.draw_curves()
         baseline = self.state.sweep.prevalence
         self.place(self.chance, [0, 1], [baseline, baseline])
         keys.append(Key("dashed", theme.MUTED, f"chance, {rate(baseline)}"))
+        if "integral" in self.view.shown:
+            sweep = self.state.sweep
+            self.place(self._continuous, *shapes.thin(*continuous_pr(sweep)))
+            keys.append(Key("line", theme.INK, f"continuous, {rate(sweep.pr_auc_integral)}"))
+        else:
+            self.clear(self._continuous)
         title = "Precision-recall curve" if self.state.prevalence is None else "PR curve"
         self.caption(title + at_prevalence(self.state), keys)
 

@@ -2,14 +2,18 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...metrics import Confusion, Sweep
+from ...metrics.choosing import equal_cost_slope
+from ...metrics.leading import joint_hull
 from ...state.threshold import ThresholdState
-from ..kit import theme
+from ..kit import shapes, theme
 from ..kit.plot import Key
 from ..kit.readouts import Number, Numbers
-from ..kit.words import rate
+from ..kit.words import quantity, rate
 from .curve import CurvePlot
-from .naming import measure_line
+from .naming import colour_of, measure_line
 
 
 class ROCPlot(CurvePlot):
@@ -18,6 +22,7 @@ class ROCPlot(CurvePlot):
     x_label = "False positive rate"
     y_label = "True positive rate"
     area_name = "AUC"
+    kind = "roc"
 
     def coordinates(self, counts: Confusion) -> tuple[Any, Any]:
         return counts.fpr, counts.tpr
@@ -31,7 +36,41 @@ class ROCPlot(CurvePlot):
     def draw(self) -> None:
         keys = self.draw_curves()
         self.place(self.chance, [0, 1], [0, 1])
-        self.caption("ROC curve", [*keys, Key("dashed", theme.MUTED, "chance")])
+        keys.append(Key("dashed", theme.MUTED, "chance"))
+        overlays = (
+            ("partial_auc", self._partial, self._draw_partial_area),
+            ("hull", self._hull, self._draw_hull),
+            ("cost_line", self._cost_line, self._draw_cost_line),
+        )
+        for name, mark, draw_overlay in overlays:
+            if name in self.view.shown:
+                keys.append(draw_overlay())
+            else:
+                self.clear(mark)
+        self.caption("ROC curve", keys)
+
+    def add_underlays(self) -> None:
+        self._partial = self.area([theme.ACCENT], opacity=0.45)
+        self._hull = self.line(theme.INK, 1.5)
+        self._cost_line = self.line(theme.POSITIVE, 2)
+
+    def _draw_partial_area(self) -> Key:
+        limit, (fpr, tpr) = self.view.partial_auc_limit, self.selected.line
+        inside, colour = fpr <= limit, colour_of(self.state, self.state.model)
+        top = np.append(fpr[inside], limit), np.append(tpr[inside], np.interp(limit, fpr, tpr))
+        self.place(self._partial, *shapes.down_to_axis(*top), colors=[colour])
+        return Key("solid", colour, f"partial AUC {rate(self.state.sweep.partial_auc(limit))}")
+
+    def _draw_hull(self) -> Key:
+        models = self.state.models
+        self.place(self._hull, *shapes.thin(*joint_hull(map(self.sweep_of, models))))
+        return Key("line", theme.INK, "convex hull" + " of all models" * (len(models) > 1))
+
+    def _draw_cost_line(self) -> Key:
+        state = self.state
+        slope = equal_cost_slope(state.sweep.prevalence, state.cost_fp, state.cost_fn)
+        self.place(self._cost_line, *shapes.line_through(*self.coordinates(state.observed), slope))
+        return Key("line", theme.POSITIVE, f"equal cost, slope {quantity(slope)}")
 
 
 def roc_numbers(state: ThresholdState) -> Numbers:

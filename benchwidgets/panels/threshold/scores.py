@@ -8,7 +8,7 @@ from ...metrics.outline import few_distinct_scores
 from ...state.stops import axis_range, round_steps, under_the_mouse
 from ...state.threshold import ThresholdState
 from ..kit import shapes, theme
-from ..kit.grips import Grips
+from ..kit.cursor import Cursor
 from ..kit.plot import Key, Plot
 from ..kit.span import Span
 from ..kit.words import quantity, shorten
@@ -34,11 +34,8 @@ class ScorePlot(Plot):
         axis = self.line(theme.MUTED, 1)
         self._dots = [self.dots(colour, 110, stroke=colour) for colour in colours]
         self._class_names = self.text(15, bold=True, angle=-90, offset=(-15, 0))
-        self._cut = self.line(theme.INK, 2)
-        self._knob = self.dots(theme.INK, 260, stroke=theme.PAPER)
+        self.cursor = Cursor(self, self._move_threshold)
         self._regions = self.text(15, bold=True)
-        self.on_click(self._move_threshold)
-        self._grips = Grips(self, self._move_threshold)
 
         self.pin(axis, [0, 1], [0.5, 0.5])
         self._class_names.colors = list(colours)
@@ -128,19 +125,15 @@ class ScorePlot(Plot):
 
     def _draw_threshold(self) -> None:
         state = self.state
-        cut = float(np.clip(state.threshold, self.x.low, self.x.high))
-        self.place(self._cut, [cut, cut], [-1, 1])
-        self.place(self._knob, cut, 0)
-        self._grips.place(cut, np.linspace(-0.96, 0.96, 17))
-
-        unit, counts = self.x.to_unit(cut), state.observed
+        self.cursor.place(state.threshold, [0])
+        unit, counts = np.clip(self.x.to_unit(state.threshold), 0, 1), state.observed
         cells = ("tp", "fn", "fp", "tn") if state.lower_is_positive else ("fn", "tp", "tn", "fp")
         labels = [f"{cell.upper()} {quantity(getattr(counts, cell))}" for cell in cells]
         inset = 0.02 + 0.019 * max(map(len, labels))
         middles = np.clip([unit / 2, (1 + unit) / 2], inset, 1 - inset)
         self.pin(self._regions, np.tile(middles, 2), [0.96, 0.96, 0.045, 0.045], text=labels)
 
-    def _move_threshold(self, score: float, _: float) -> None:
+    def _move_threshold(self, score: float) -> None:
         self.state.threshold = under_the_mouse(self.state.sweep, score, self.x.high - self.x.low)
 
 

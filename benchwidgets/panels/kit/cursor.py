@@ -1,0 +1,28 @@
+"""A vertical line that can be dragged along a plot."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from . import theme
+from .grips import Grips
+from .plot import Plot
+
+
+class Cursor:
+    """A line with a knob on each curve that it crosses. A click anywhere moves it too."""
+
+    def __init__(self, plot: Plot, moved: Callable[[float], object]) -> None:
+        self._plot = plot
+        self.line = plot.line(theme.INK, 2)
+        self.knobs = plot.dots(theme.INK, 200, stroke=theme.PAPER)
+        plot.on_click(lambda x, _: moved(x))
+        self.grips = Grips(plot, lambda x, _: moved(x))
+
+    def place(self, x: float, heights: Sequence[float]) -> None:
+        """Move to x, or to the nearest edge if that is off the plot."""
+        plot = self._plot
+        x = min(max(x, plot.x.low), plot.x.high)
+        plot.place(self.line, [x, x], [plot.y.low, plot.y.high])
+        plot.place(self.knobs, x, np.clip(heights, plot.y.low, plot.y.high))
+        self.grips.place(x, plot.y.from_unit(np.linspace(0.02, 0.98, 17)))

@@ -1,0 +1,63 @@
+"""Further areas, and the switches for what can be drawn over the curves."""
+
+from ...state.threshold import ThresholdState
+from ...state.view import ClassifierView
+from ..kit.controls import bind, checkbox, labelled_slider
+from ..kit.panel import Panel, cards, controls
+from ..kit.readouts import Number, Numbers
+from ..kit.sections import shown_binding
+from ..kit.words import rate
+from .choose import cost_fields
+from .naming import at_prevalence
+
+ROC_OVERLAYS = {"partial_auc": "Partial AUC", "hull": "Convex hull", "cost_line": "Equal cost"}
+PR_OVERLAYS = {"integral": "Continuous PR curve"}
+_HUNDREDTHS = [i / 100 for i in range(1, 101)]
+
+
+def roc_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
+    """Return the ROC plot's switches, and the partial AUC."""
+
+    def lines() -> list[Number]:
+        sweep, limit = state.sweep, view.partial_auc_limit
+        raw, standardized = sweep.partial_auc(limit), sweep.partial_auc(limit, standardized=True)
+        return [
+            Number("Raw", rate(raw), f"of at most {limit:g}"),
+            Number("Standardised", rate(standardized), "McClish: 0.5 is chance, 1 is ideal"),
+        ]
+
+    limits = [0.001, 0.002, 0.005, *_HUNDREDTHS]
+    return [
+        controls(
+            *_switches(view, ROC_OVERLAYS),
+            labelled_slider("Up to FPR", limits, bind(view, "partial_auc_limit")),
+            *(field.only_when(lambda: "cost_line" in view.shown) for field in cost_fields(state)),
+        ),
+        cards(Numbers(lambda: f"Partial AUC, FPR 0 to {view.partial_auc_limit:g}", lines)),
+    ]
+
+
+def pr_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
+    """Return the two areas under the PR curve, and the precision at a chosen recall."""
+
+    def lines() -> list[Number]:
+        sweep, recall = state.sweep, view.min_recall
+        return [
+            Number("Average precision", rate(sweep.average_precision), "steps, as in scikit-learn"),
+            Number("Continuous integral", rate(sweep.pr_auc_integral), "smooth, as in R’s PRROC"),
+            Number(
+                f"Precision at recall {recall:g}",
+                rate(sweep.precision_at_recall(recall)),
+                "the highest with at least that recall",
+            ),
+        ]
+
+    recall = labelled_slider("At recall", _HUNDREDTHS, bind(view, "min_recall"))
+    return [
+        controls(*_switches(view, PR_OVERLAYS), recall),
+        cards(Numbers(lambda: "PR summaries" + at_prevalence(state), lines)),
+    ]
+
+
+def _switches(view: ClassifierView, overlays: dict[str, str]) -> list[Panel]:
+    return [checkbox(label, shown_binding(view, name)) for name, label in overlays.items()]

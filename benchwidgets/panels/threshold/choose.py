@@ -1,0 +1,135 @@
+"""Go to the best threshold, and see any measure at every threshold."""
+
+from typing import Any
+
+import numpy as np
+
+from ...metrics import MEASURES, Confusion
+from ...metrics.choosing import CONSTRAINTS
+from ...metrics.outline import outline_thresholds
+from ...state.stops import under_the_mouse
+from ...state.threshold import ThresholdState
+from ...state.view import ClassifierView
+from ..kit import shapes
+from ..kit.controls import Binding, Button, Choice, NumberField, bind
+from ..kit.cursor import Cursor
+from ..kit.panel import Panel, cards, controls
+from ..kit.plot import Plot
+from ..kit.readouts import Notices, Number, Numbers
+from ..kit.span import Span
+from ..kit.words import quantity, rate
+from .naming import at_prevalence, colour_of, measure_line
+from .scores import score_span
+
+# Each criterion's label, and the measure that shows what it does.
+_CRITERIA = {
+    "youden": ("highest Youden’s J", "youden_j"),
+    "f_score": ("highest F-score", "f1"),
+    "cost": ("lowest expected cost", "cost"),
+    "min_recall": ("best precision with recall ≥", "recall"),
+    "min_precision": ("best recall with precision ≥", "precision"),
+    "max_fpr": ("best recall with FPR ≤", "fpr"),
+}
+_NAMES = {key: measure.name for key, measure in MEASURES.items()} | {"cost": "Expected cost"}
+_FLATTERS = (
+    "A threshold that is tuned on these data flatters them. "
+    "Report the results of this threshold on other data."
+)
+
+
+def choose_threshold(state: ThresholdState, view: ClassifierView) -> list[Panel]:
+    """Return the criterion with its numbers, the button, and the plot against the threshold."""
+
+    def set_criterion(criterion: str) -> None:
+        view.criterion, view.plotted = criterion, _CRITERIA[criterion][1]
+
+    def go() -> None:
+        limit = getattr(view, view.criterion) if view.criterion in CONSTRAINTS else None
+        state.go_to_best(view.criterion, limit, beta=view.beta)
+
+    def only_for(criterion: str, field: Panel) -> Panel:
+        return field.only_when(lambda: view.criterion == criterion)
+
+    def lines() -> list[Number]:
+        found = [measure_line(state, key) for key in ("precision", "recall", "fpr", "youden_j")]
+        f_score = Number(f"F-score, β = {view.beta:g}", rate(state.confusion.fbeta(view.beta)))
+        return [*found, f_score, cost_line(state)]
+
+    labels = {criterion: label for criterion, (label, _) in _CRITERIA.items()}
+    return [
+        controls(
+            Choice("Criterion", labels, Binding(lambda: view.criterion, set_criterion)),
+            only_for("f_score", NumberField("β", bind(view, "beta"))),
+            *(only_for(name, NumberField("Limit", bind(view, name))) for name in CONSTRAINTS),
+            *(
+                field.only_when(lambda: "cost" in (view.criterion, view.plotted))
+                for field in cost_fields(state)
+            ),
+            Button("Go to the best", go, primary=True),
+            Choice("Plot", _NAMES, bind(view, "plotted")),
+        ),
+        Notices(lambda: [_FLATTERS]),
+        cards(
+            AgainstThreshold(state, view),
+            Numbers(lambda: "This threshold" + at_prevalence(state), lines),
+        ),
+    ]
+
+
+def cost_fields(state: ThresholdState) -> list[Panel]:
+    """Return boxes for the two costs."""
+    return [
+        NumberField("Cost of FP", bind(state, "cost_fp")),
+        NumberField("Cost of FN", bind(state, "cost_fn")),
+    ]
+
+
+def cost_line(state: ThresholdState) -> Number:
+    """Return the expected cost at the present threshold."""
+    cost = state.confusion.expected_cost(state.cost_fp, state.cost_fn)
+    note = f"a sample; FP costs {state.cost_fp:g}, FN {state.cost_fn:g}"
+    return Number("Expected cost", quantity(cost), note)
+
+
+class AgainstThreshold(Plot):
+    """One measure at every threshold. Drag the line to set the threshold."""
+
+    def __init__(self, state: ThresholdState, view: ClassifierView) -> None:
+        super().__init__(wide=True)
+        self.state, self.view = state, view
+        self._curve = self.line(colour_of(state, state.model), 3)
+        self._cursor = Cursor(self, self._move)
+
+    def draw(self) -> None:
+        state, plotted = self.state, self.view.plotted
+        if self.changed("curve", state.sweep, plotted, state.cost_fp, state.cost_fn):
+            self._draw_curve()
+        self._cursor.place(state.threshold, [self._value(state.confusion)])
+        self.caption(f"{_NAMES[plotted]} against the threshold{at_prevalence(state)}")
+
+    def _draw_curve(self) -> None:
+        state, plotted = self.state, self.view.plotted
+        x = score_span(state.sweep, "Threshold")
+        # A fine grid shows the steps, and the outline catches peaks that lie between its lines.
+        grid = np.linspace(x.low, x.high, 800)
+        thresholds = np.union1d(grid, outline_thresholds(state.sweep).clip(x.low, x.high))
+        values = self._value(state.sweep.at(thresholds))
+        defined = ~np.isnan(values)
+        if plotted == "cost":
+            y = Span(0, 1.05 * values.max() or 1, _NAMES[plotted])
+        else:
+            y = Span(-1 if values[defined].min(initial=0) < -0.05 else 0, 1, _NAMES[plotted])
+        self.set_axes(x, y)
+        unit = x.to_unit(thresholds[defined]), y.to_unit(values[defined])
+        line = shapes.thin(*unit) if defined.any() else unit
+        self.pin(self._curve, *line, colors=[colour_of(state, state.model)])
+
+    def _value(self, counts: Confusion) -> Any:
+        if self.view.plotted == "cost":
+            return counts.expected_cost(self.state.cost_fp, self.state.cost_fn)
+        return getattr(counts, self.view.plotted)
+
+    def _move(self, threshold: float) -> None:
+        self.state.threshold = under_the_mouse(
+            self.state.sweep, threshold, self.x.high - self.x.low
+        )

@@ -1,0 +1,97 @@
+"""Several models side by side."""
+
+import numpy as np
+
+from ...metrics import MEASURES, Lead, leading_models
+from ...state.classifier import ClassifierState
+from ...state.stops import written_threshold
+from ...state.threshold import ThresholdState
+from ..kit import shapes, theme
+from ..kit.panel import Panel, cards
+from ..kit.plot import Key, Plot
+from ..kit.readouts import Rows, Table
+from ..kit.span import Span
+from ..kit.words import quantity, rate, shorten
+from .naming import at_prevalence, colour_of
+
+_RANGES_NAMED = 2
+
+
+def compare(state: ClassifierState) -> list[Panel]:
+    """Return the table of models and, where there are curves, the ranges in which each leads."""
+    has_curves = isinstance(state, ThresholdState)
+    keys = (
+        ("precision", "recall", "f1")
+        if has_curves
+        else ("accuracy", "precision", "recall", "f1", "mcc")
+    )
+
+    def row(model: str) -> list[str]:
+        measures = [rate(MEASURES[key](state.confusion_of(model))) for key in keys]
+        if not isinstance(state, ThresholdState):
+            return [model, *measures]
+        sweep = state.sweep_of(model)
+        threshold = written_threshold(sweep, state.threshold_of(model))
+        return [model, rate(sweep.roc_auc), rate(sweep.average_precision), threshold, *measures]
+
+    def rows() -> Rows:
+        header = ["Model", *["AUC", "AP", "Threshold"] * has_curves]
+        header += [MEASURES[key].name for key in keys]
+        return Rows(header, [row(m) for m in state.models], state.models.index(state.model))
+
+    table = Table(lambda: "Models" + at_prevalence(state), rows)
+    return [cards(table, *([LeadPlot(state)] if isinstance(state, ThresholdState) else []))]
+
+
+class LeadPlot(Plot):
+    """A track for each model, filled where its ROC curve is the highest. Click one to select it."""
+
+    def __init__(self, state: ThresholdState) -> None:
+        super().__init__(margins={"left": 16})
+        self.state = state
+        self._tracks = self.area([theme.GRID])
+        self._ranges = self.area([theme.ACCENT])
+        self._names = self.text(15, align="start", offset=(0, -11))
+        self._selected = self.line(theme.INK, 2)
+        self.on_click(self._select)
+        self._keys: list[Key] = []
+
+    def draw(self) -> None:
+        state = self.state
+        sweeps = {model: state.sweep_of(model, observed=True) for model in state.models}
+        if self.changed("ranges", *sweeps.values()):
+            self._draw_ranges(leading_models(sweeps))
+        track = state.models.index(state.model)
+        self.place(self._selected, *shapes.boxes(0, 1, track + 0.45, track + 0.8))
+        self.caption("Where each ROC curve is best", self._keys)
+
+    def _draw_ranges(self, leads: list[Lead]) -> None:
+        models = self.state.models
+        tracks = np.arange(len(models))
+        self.set_axes(Span(label="False positive rate", grid=False), Span(len(models), 0, ticks={}))
+        whole = shapes.boxes(0, 1, tracks + 0.45, tracks + 0.8)
+        self.place(self._tracks, *whole, fill_opacities=[1] * len(models))
+        self.place(self._names, 0, tracks + 0.45, text=[shorten(model, 28) for model in models])
+        outlines, self._keys = [], []
+        for track, model in enumerate(models):
+            own = [lead for lead in leads if lead.model == model]
+            x, y = shapes.boxes(
+                [r.low for r in own], [r.high for r in own], track + 0.8, track + 0.45
+            )
+            outlines.append((np.append(0, x[:, :4]), np.append(track + 0.8, y[:, :4])))
+            self._keys.append(Key("solid", colour_of(self.state, model), _in_words(own)))
+        colours = [key.colour for key in self._keys]
+        fills = {"colors": colours, "fill_opacities": [1] * len(models)}
+        self.place(self._ranges, *shapes.as_rows(outlines), **fills)
+
+    def _select(self, _: float, track: float) -> None:
+        self.state.model = self.state.models[min(int(track), len(self.state.models) - 1)]
+
+
+def _in_words(leads: list[Lead]) -> str:
+    if not leads:
+        return "nowhere alone"
+    widest = sorted(leads, key=lambda lead: lead.low - lead.high)[:_RANGES_NAMED]
+    named = [f"{quantity(r.low)} to {quantity(r.high)}" for r in leads if r in widest]
+    others = len(leads) - len(named)
+    return "FPR " + ", ".join(named) + f" and {others} narrower" * bool(others)

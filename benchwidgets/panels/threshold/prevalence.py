@@ -1,0 +1,107 @@
+"""What the same classifier would do where positives are rarer or more common."""
+
+from math import isnan
+
+import numpy as np
+
+from ...state.classifier import ClassifierState
+from ..kit import theme
+from ..kit.controls import Binding, Button, NumberField, Slider, bind
+from ..kit.cursor import Cursor
+from ..kit.panel import Panel, cards, controls, joined
+from ..kit.plot import Key, Plot
+from ..kit.readouts import Numbers, Text
+from ..kit.span import Span
+from ..kit.words import percent, quantity
+from .naming import at_prevalence, class_names, measure_line
+
+_RAREST = 1e-5
+_STOPS = [float(f"{m}e{power}") for power in range(-5, -1) for m in (1, 1.5, 2, 3, 5, 7)]
+_STOPS += [0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99]
+_TICKS = {1e-5: "0.001%", 1e-4: "0.01%", 1e-3: "0.1%", 1e-2: "1%", 0.1: "10%", 1.0: "100%"}
+
+
+def prevalence(state: ClassifierState) -> list[Panel]:
+    """Return the prevalence slider, and what follows for the calls."""
+    share = Binding(lambda: _share(state), bind(state, "prevalence").write)
+    reset = Button("As observed", lambda: share.write(None))
+    measures = ("precision", "fdr", "false_omission_rate", "recall", "fpr")
+    return [
+        controls(
+            joined(
+                Slider("Prevalence", _STOPS, share),
+                NumberField("", share, percent),
+                Text(lambda: _one_in(state), "bw-one-in"),
+                css_class="bw-main",
+            ),
+            reset.only_when(lambda: state.prevalence is not None),
+        ),
+        Text(lambda: _sentence(state), "bw-sentence"),
+        cards(
+            PrevalencePlot(state),
+            Numbers(
+                lambda: "Measures" + at_prevalence(state),
+                lambda: [measure_line(state, key) for key in measures],
+            ),
+        ),
+    ]
+
+
+class PrevalencePlot(Plot):
+    """The false discovery and false omission rates at every prevalence."""
+
+    def __init__(self, state: ClassifierState) -> None:
+        super().__init__(wide=True, margins={"right": 28})
+        self.state = state
+        self.set_axes(
+            Span(_RAREST, 1, "Prevalence", _TICKS, log=True), Span(label="Share of calls")
+        )
+        self._shares = np.append(np.geomspace(_RAREST, 0.3, 70), np.linspace(0.33, 0.999, 30))
+        self._fdr, self._for = self.line(theme.NEGATIVE, 3), self.line(theme.POSITIVE, 3, "dashed")
+        self._cursor = Cursor(self, self._move)
+
+    def draw(self) -> None:
+        state = self.state
+        if self.changed("curves", state.observed):
+            expected = state.observed.at_prevalence(self._shares)
+            self.place(self._fdr, self._shares, expected.fdr)
+            self.place(self._for, self._shares, expected.false_omission_rate)
+        self._cursor.place(
+            _share(state), [state.confusion.fdr, state.confusion.false_omission_rate]
+        )
+        keys = [
+            Key("line", theme.NEGATIVE, "FDR: positive calls that are wrong"),
+            Key("dashed", theme.POSITIVE, "FOR: negative calls that are wrong"),
+        ]
+        self.caption("Wrong calls against prevalence", keys)
+
+    def _move(self, share: float) -> None:
+        self.state.prevalence = min(float(f"{share:.2g}"), _STOPS[-1])
+
+
+def _share(state: ClassifierState) -> float:
+    return float(state.prevalence or state.observed.prevalence)
+
+
+def _one_in(state: ClassifierState) -> str:
+    return "as observed" if state.prevalence is None else f"1 in {quantity(1 / state.prevalence)}"
+
+
+def _sentence(state: ClassifierState) -> str:
+    (positive, negative), counts = class_names(state), state.confusion
+    kinds = ((positive, counts.fdr, "false"), (negative, counts.false_omission_rate, "missed"))
+    return " ".join(
+        f"Nothing is called {name}."
+        if isnan(share)
+        else f"Of 1,000 called {name}, {_of_a_thousand(share)} {wrong}."
+        for name, share, wrong in kinds
+    )
+
+
+def _of_a_thousand(share: float) -> str:
+    count = 1000 * share
+    if 0 < count < 0.5:
+        return "fewer than 1 is"
+    if 999.5 <= count < 1000:
+        return "over 999 are"
+    return f"{count:,.0f} {'is' if round(count) == 1 else 'are'}"

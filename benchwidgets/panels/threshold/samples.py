@@ -1,0 +1,45 @@
+"""The samples in one cell of the matrix."""
+
+from math import ceil
+
+from ...state.classifier import ClassifierState
+from ...state.view import ClassifierView
+from ..kit.controls import Binding, Choice, Stepper, bind
+from ..kit.panel import Panel, cards, controls
+from ..kit.readouts import Rows, Table
+from ..kit.words import plural, signed
+from .naming import CELL_NAMES
+
+_PAGE = 10
+
+
+def samples(state: ClassifierState, view: ClassifierView) -> list[Panel]:
+    """Return the list of cells, and a page of the chosen one's samples."""
+
+    def count() -> int:
+        return int(getattr(state.observed, view.cell))
+
+    def page() -> int:
+        return max(1, min(view.page, ceil(count() / _PAGE)))
+
+    def rows() -> Rows:
+        first = (page() - 1) * _PAGE
+        shown = state.samples(view.cell).iloc[first : first + _PAGE]
+        body = [
+            [str(name), *(signed(f"{score:.6g}") for score in scores)]
+            for name, scores in zip(shown.index, shown.to_numpy(), strict=True)
+        ]
+        part = f"{first + 1:,} to {first + len(body):,} of them. " * (count() > _PAGE)
+        note = f"{part}In Python: state.samples({view.cell!r})"
+        return Rows(
+            [str(shown.index.name or "Index"), *["Score"] * shown.shape[1]], body, note=note
+        )
+
+    cells = {cell: f"{cell.upper()}, {name}s" for cell, name in CELL_NAMES.items()}
+    pager = Stepper("Page", Binding(page, bind(view, "page").write))
+    return [
+        controls(
+            Choice("Cell", cells, bind(view, "cell")), pager.only_when(lambda: count() > _PAGE)
+        ),
+        cards(Table(lambda: plural(count(), CELL_NAMES[view.cell]), rows, wide=False)),
+    ]

@@ -1,0 +1,103 @@
+"""Confidence intervals, and whether two models really differ."""
+
+from collections.abc import Sequence
+from math import isnan
+
+from ...metrics import MEASURES, Comparison, Interval
+from ...state.classifier import ClassifierState
+from ...state.threshold import ThresholdState
+from ...state.view import ClassifierView
+from ..kit.controls import Button, Choice, bind, checkbox
+from ..kit.panel import Panel, Swap, cards, controls
+from ..kit.readouts import Rows, Table, note
+from ..kit.sections import shown_binding
+from ..kit.words import percent, quantity, rate
+
+_AREAS = {"roc_auc": "AUC", "average_precision": "Average precision"}
+_LEVELS = {level: percent(level) for level in (0.8, 0.9, 0.95, 0.99)}
+_ROWS_UNASKED = 200_000
+
+
+def uncertainty(
+    state: ClassifierState, view: ClassifierView, metrics: Sequence[str], has_curve: bool
+) -> list[Panel]:
+    """Return the intervals of these areas and measures, and paired tests of the areas."""
+    areas = [metric for metric in metrics if metric in _AREAS]
+    has_groups = isinstance(state, ThresholdState) and state.predictions.groups is not None
+
+    def is_ready() -> bool:
+        is_slow = (areas or has_groups) and state.observed.n > _ROWS_UNASKED
+        return not is_slow or "slow_intervals" in view.shown
+
+    def tables() -> list[Panel]:
+        if not is_ready():
+            start = Button("Compute", lambda: view.set_shown("slow_intervals", True), primary=True)
+            return [controls(start, note("With this many rows, resampling can take minutes."))]
+        found = [_intervals(state, view, metrics)]
+        if areas and isinstance(state, ThresholdState) and len(state.models) > 1:
+            found.append(_differences(state, view, areas))
+        return [cards(*found)]
+
+    return [
+        controls(
+            Choice("Level", _LEVELS, bind(view, "level")),
+            checkbox("Resample whole groups", bind(view, "by_group")).only_when(lambda: has_groups),
+            checkbox("Pointwise band", shown_binding(view, "band")).only_when(lambda: has_curve),
+            note(
+                "Intervals come from real counts, so these ignore the prevalence that is set."
+            ).only_when(lambda: state.prevalence is not None),
+        ),
+        Swap(is_ready, tables),
+    ]
+
+
+def _intervals(state: ClassifierState, view: ClassifierView, metrics: Sequence[str]) -> Table:
+    def rows() -> Rows:
+        found = {
+            _AREAS.get(metric) or MEASURES[metric].name: state.interval(
+                metric, level=view.level, by_group=view.by_group
+            )
+            for metric in metrics
+        }
+        body = [[name, rate(i.estimate), _bounds(i), i.method] for name, i in found.items()]
+        header = ["", "Observed", f"{percent(view.level)} interval", "Method"]
+        return Rows(header, body, note=_notes(found))
+
+    return Table(lambda: "Intervals" + f" for {state.model}" * (len(state.models) > 1), rows)
+
+
+def _differences(state: ThresholdState, view: ClassifierView, areas: Sequence[str]) -> Table:
+    def rows() -> Rows:
+        methods = state._uncertainty(view.level, view.by_group)
+        found = {
+            f"{other}, {_AREAS[area]}": methods.difference(state.model, other, area)
+            for area in areas
+            for other in state.models
+            if other != state.model
+        }
+        body = [
+            [name, rate(c.difference), _bounds(c), _p_value(c, methods.n_resamples)]
+            for name, c in found.items()
+        ]
+        used = " and ".join(dict.fromkeys(c.method for c in found.values()))
+        how = f"Paired on the same rows ({used}), and not adjusted for multiple comparisons."
+        header = ["Minus", "Difference", f"{percent(view.level)} interval", "p"]
+        return Rows(header, body, note=f"{how} {_notes(found)}")
+
+    return Table(lambda: f"{state.model} against the others", rows)
+
+
+def _bounds(result: Interval | Comparison) -> str:
+    return "none" if isnan(result.low) else f"{rate(result.low)} to {rate(result.high)}"
+
+
+def _p_value(comparison: Comparison, n_resamples: int) -> str:
+    is_the_least = comparison.p_value <= 2 / (n_resamples - comparison.n_undefined + 1)
+    at_most = "bootstrap" in comparison.method and is_the_least
+    if comparison.p_value < 1e-15:
+        return "< 1e-15"
+    return "≤ " * at_most + quantity(comparison.p_value, 2)
+
+
+def _notes(results: dict[str, Interval] | dict[str, Comparison]) -> str:
+    return " ".join(f"{name}: {result.note}" for name, result in results.items() if result.note)

@@ -1,0 +1,53 @@
+"""ROCBuilder."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from .. import datasets
+from ..panels.kit.panel import Panel, cards
+from ..panels.kit.readouts import Text
+from ..panels.kit.sections import folded
+from ..panels.threshold.builder import GrowingCurve, PairGrid, narration, step_controls
+from ..panels.threshold.scores import ScorePlot
+from ..state.threshold import ThresholdState
+from .threshold import ThresholdWidget
+
+_MOST_SAMPLES = 60
+
+
+class ROCBuilder(ThresholdWidget[ThresholdState]):
+    """Step through a few samples, and watch the ROC or PR curve being drawn.
+
+    Beside it is the grid of positive-negative pairs, whose correctly ranked share is the AUC.
+    The parameters are those of `ROCExplorer`, with at most 60 samples and nothing to `show`.
+
+    Examples
+    --------
+    >>> import benchwidgets as bw
+    >>> builder = bw.ROCBuilder.example()
+    >>> builder.state.threshold = 1  # back to the start
+    >>> builder.state.confusion
+    Confusion(tp=0, fp=0, fn=6, tn=6)
+    """
+
+    @classmethod
+    def example(cls) -> Self:
+        """Show twelve made-up samples, with a tie among them."""
+        return cls.from_predictions(datasets.twelve_samples())
+
+    def _panels(self) -> Sequence[Panel]:
+        state, view = self.state, self._view
+        if (n := len(state.predictions.y_true)) > _MOST_SAMPLES:
+            raise ValueError(
+                f"ROCBuilder draws every pair, and {n:,} samples are too many. "
+                f"Pass at most {_MOST_SAMPLES}, or use ROCExplorer."
+            )
+        return [
+            step_controls(state, view),
+            Text(lambda: narration(state, view), "bw-sentence"),
+            cards(ScorePlot(state), GrowingCurve(state, view), PairGrid(state)),
+            *folded(view, {}),
+        ]
+
+    def _caption(self) -> str:
+        return narration(self.state, self._view)

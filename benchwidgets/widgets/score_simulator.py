@@ -1,0 +1,94 @@
+"""ScoreSimulator."""
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+import pandas as pd
+
+from ..datasets import NormalScores
+from ..panels.kit.panel import Panel, cards
+from ..panels.kit.readouts import Notices
+from ..panels.kit.sections import folded
+from ..panels.threshold.naming import summary
+from ..panels.threshold.roc import ROCPlot
+from ..panels.threshold.scores import ScorePlot
+from ..panels.threshold.simulator import simulator_controls, simulator_numbers
+from ..panels.threshold.toolbar import toolbar
+from ..state.classifier import curves_frame
+from ..state.notices import notices
+from ..state.simulated import SimulatedState
+from ..state.view import ClassifierView
+from .base import Widget
+
+
+class ScoreSimulator(Widget[SimulatedState]):
+    """Shape two distributions of scores, and see a sample's ROC curve over the true one.
+
+    Any threshold widget can share its `state`.
+
+    Parameters
+    ----------
+    separation, positive_spread, negative_spread : float
+        As in `datasets.NormalScores`.
+    n_positive, n_negative : int, default 200
+    random_state : int, default 0
+    show : str or list of str, optional
+        What to draw on the ROC plot: "band", "hull", "partial_auc" or "cost_line".
+
+    Examples
+    --------
+    >>> import benchwidgets as bw
+    >>> simulator = bw.ScoreSimulator(separation=2)
+    >>> pr = bw.PRExplorer.from_state(simulator.state)
+    >>> simulator.state.n_negative = 1800
+    >>> pr.state.sweep.prevalence
+    0.1
+    """
+
+    _state_type = SimulatedState
+    _view_type = ClassifierView
+    _view: ClassifierView
+
+    def __init__(
+        self,
+        *,
+        separation: float = 1.5,
+        positive_spread: float = 1.0,
+        negative_spread: float = 1.0,
+        n_positive: int = 200,
+        n_negative: int = 200,
+        random_state: int = 0,
+        show: str | Iterable[str] = (),
+    ) -> None:
+        truth = NormalScores(separation, positive_spread, negative_spread)
+        self._open(SimulatedState(truth, n_positive, n_negative, random_state), show)
+
+    @classmethod
+    def example(cls) -> Self:
+        """Show 200 simulated samples of each class."""
+        return cls()
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each threshold that makes different calls in the sample.
+
+        Returns
+        -------
+        DataFrame
+            The columns are model, threshold, tp, fp, fn, tn, accuracy, error, precision, recall,
+            specificity, fpr, fnr, npv, fdr, false_omission_rate, f1, mcc, balanced_accuracy,
+            youden_j and prevalence.
+        """
+        return curves_frame({self.state.model: self.state.sweep})
+
+    def _panels(self) -> Sequence[Panel]:
+        state, view = self.state, self._view
+        return [
+            simulator_controls(state),
+            cards(ScorePlot(state), ROCPlot(state, view), simulator_numbers(state)),
+            toolbar(state),
+            Notices(lambda: notices(state)),
+            *folded(view, {}, overlays=["band", "hull", "partial_auc", "cost_line"]),
+        ]
+
+    def _caption(self) -> str:
+        return summary(self.state)
