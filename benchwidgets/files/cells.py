@@ -1,0 +1,69 @@
+"""What the text of one cell means."""
+
+import re
+import unicodedata
+from typing import Any, NamedTuple
+
+# What R, pandas, databases and spreadsheets write for no value.
+NOT_AVAILABLE = (
+    "", "NA", "N/A", "NaN", "-NaN", "<NA>", "NaT", "\\N", "?", "#N/A", "#NA",
+    "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!",
+)  # fmt: skip
+# These mean no value among numbers, but can be the name of a class.
+PLACEHOLDERS = ("None", "NULL", ".", "-", "--", "–", "\N{EM DASH}", "missing")
+NO_VALUE = frozenset(text.casefold() for text in NOT_AVAILABLE)
+NO_NUMBER = NO_VALUE | {text.casefold() for text in PLACEHOLDERS}
+TRUTH_WORDS = ({"false": 0, "true": 1}, {"no": 0, "yes": 1})
+
+_INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"))
+_WIDE = {ord(sign) + 0xFEE0: sign for sign in "0123456789.,+-%"}  # as East Asian keyboards type
+_NUMERAL = re.compile(
+    r"([-+−]?)([.,]?\d(?:[\d.,'’\s]*\d)?\.?)(?:[eE]([-+−]?\d{1,4}))?(\s*%)?"
+)  # fmt: skip
+_DIGITS = re.compile(r"\d*(?:([.,])\d*)?")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
+
+
+class Numeral(NamedTuple):
+    """A number as it was written."""
+
+    value: float
+    mark: str  # its decimal mark, if it shows which it uses
+    percent: bool
+    grouped: bool  # it has thousands separators, beyond doubt
+    doubtful: bool  # as in 1,234, where the mark may separate thousands
+
+
+def tidy(value: Any) -> str:
+    """Return a cell's text without stray spaces, and with accents written one way."""
+    if isinstance(value, float):
+        return "" if value != value else repr(float(value)).removesuffix(".0")
+    text = "" if value is None else str(value)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
+
+
+def folded(value: Any) -> str:
+    """Return what is left of a cell when spacing, letter case and letter width do not count."""
+    return unicodedata.normalize("NFKC", tidy(value)).casefold()
+
+
+def numeral(text: str) -> Numeral | None:
+    """Read a number with either decimal mark, thousands separators or a percent sign."""
+    if not (match := _NUMERAL.fullmatch(text if text.isascii() else text.translate(_WIDE))):
+        return None
+    sign, digits, exponent, percent = match.groups("")
+    simple, grouped = _DIGITS.fullmatch(digits), _GROUPED.fullmatch(digits)
+    if simple:
+        mark = simple[1] or ""
+    elif grouped:
+        digits = digits.replace(grouped[1], "")
+        mark = grouped[2] or {",": ".", ".": ","}.get(grouped[1], "")
+    else:
+        return None
+    # Moving the exponent is exact, where dividing by 100 is not.
+    power = int(exponent.replace("−", "-") or 0) - 2 * bool(percent)
+    value = float(f"{sign.replace('−', '-')}{digits.replace(',', '.')}e{power}")
+    doubtful = bool(simple and grouped) and not exponent and not percent
+    return Numeral(value, mark, bool(percent), not simple, doubtful)

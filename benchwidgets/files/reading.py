@@ -1,0 +1,274 @@
+"""From a table in a file to checked predictions."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import IO, Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..metrics import Predictions
+from ..metrics.arrays import Bools
+from ..metrics.labels import list_labels
+from .cells import NO_VALUE, folded, numeral
+from .choosing import choose_label, choose_scores, identifier_columns
+from .classes import Labels, holds_classes
+from .delimited import read_delimited
+from .scores import read_scores
+from .source import Source, open_source
+from .table import ChoiceError, Column, Table, frame_table
+
+Readable: TypeAlias = str | PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame
+
+_SUMMARY_ROW = re.compile(r"(grand )?(totals?|sum|mean|average|median):?")
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class FilePredictions(Predictions):
+    """Predictions that know where they came from. `read_predictions` describes the fields."""
+
+    source: str
+    label: str
+    group: str | None
+    n_dropped: int
+    notes: tuple[str, ...]
+    notices: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return "\n  ".join([super().__repr__(), *self.notes, *self.notices])
+
+
+def read_predictions(
+    path_or_buffer: Readable,
+    label: str | None = None,
+    scores: str | Iterable[str] | None = None,
+    pos_label: Any = None,
+    group: str | None = None,
+    *,
+    sheet: str | None = None,
+    drop_missing: bool = False,
+) -> FilePredictions:
+    r"""Read true classes and scores from a CSV, TSV or xlsx file, gzipped or not.
+
+    The separator, decimal mark, encoding and header line are found from the content. Column
+    names and labels match whatever their letter case and spacing. The limit is 2 GB,
+    uncompressed.
+
+    Parameters
+    ----------
+    path_or_buffer : str, Path, open file or DataFrame
+        A table with a header, and a row for each sample.
+    label : str, optional
+        The column of true classes. By default the one column with a name such as "label",
+        "truth" or "outcome", or else the one column with two classes.
+    scores : str or list of str, optional
+        A column for each model. By default every other numeric column, except a row index and
+        columns whose header names an identifier or a fold.
+    pos_label : optional
+        The positive class. Needed unless the labels are 0/1, -1/1, true/false or yes/no.
+    group : str, optional
+        The column that says which patient or other unit each row belongs to.
+    sheet : str, optional
+        The sheet of a workbook. Needed if several hold a table.
+    drop_missing : bool, default False
+        Leave out, and count, rows that have no value in a column that is used.
+
+    Returns
+    -------
+    Predictions
+        With these further attributes: `source`, the file's name; `label` and `group`, the
+        columns used; `n_dropped`; `notes`, sentences on what was chosen and how the file was
+        read; and `notices`, sentences on what may affect the results.
+
+    Raises
+    ------
+    ValueError
+        If a value is missing or unreadable, with its line and column; or if there is no one
+        sensible choice, with what was found and the argument to pass.
+
+    Examples
+    --------
+    >>> import io
+    >>> import benchwidgets as bw
+    >>> bw.read_predictions(io.StringIO("id;truth;forest\n7;yes;0,75\n9;no;0,25\n"))
+    Predictions(2 rows, 1 'yes' and 1 'no'; models: 'forest')
+      Commas in numbers were read as decimal marks.
+      'truth' was taken as the true class.
+      'yes' was taken as the positive class.
+      'forest' was taken as a model.
+      Not used: 'id' (an identifier).
+    """
+    table = open_table(path_or_buffer, sheet)
+    return interpret(table, label, scores, pos_label, group, drop_missing)
+
+
+def open_table(given: Readable | Source, sheet: str | None = None) -> Table:
+    """Read the cells of a file, whose kind is told from its content."""
+    if isinstance(given, pd.DataFrame):
+        table = frame_table(given)
+    elif (source := open_source(given)).is_zip():
+        from .workbook import read_workbook  # openpyxl is slow to import
+
+        return read_workbook(source, sheet)
+    else:
+        table = read_delimited(source)
+    if sheet is not None:
+        raise ValueError(f"{table.name} is not a workbook, so it has no sheet {sheet!r}.")
+    return table
+
+
+def interpret(
+    table: Table,
+    label: str | None,
+    scores: str | Iterable[str] | None,
+    pos_label: Any,
+    group: str | None,
+    drop_missing: bool,
+) -> FilePredictions:
+    """Give a table's columns their meanings, and check every cell that is used."""
+    notes = list(table.notes)
+    grouping = [] if group is None else [table.find(group, "group")]
+    models = None if scores is None else _named_models(table, scores)
+    if label is None:
+        labels = choose_label(table, [*grouping, *(models or [])], pos_label)
+        notes.append(f"{labels.name!r} was taken as the true class.")
+    else:
+        labels = table.find(label, "label")
+    _check_roles(table, labels, models or [], grouping)
+    _refuse_summary_row(table)
+    truth = Labels(labels, pos_label).truth(table)
+    notes += truth.notes
+    if models is None:
+        models, said = choose_scores(table, [labels, *grouping])
+        notes += said
+
+    values, missing = {}, {labels: truth.missing}
+    for column in models:
+        values[column.name], said = read_scores(table, column)
+        missing[column] = np.isnan(values[column.name])
+        notes += said
+    groups = None
+    for column in grouping:
+        groups, missing[column] = _names_in(column)
+    dropped, notices = _rows_to_drop(table, missing, drop_missing)
+    kept: Any = ~dropped if dropped.any() else slice(None)
+
+    def final(array: NDArray[Any]) -> NDArray[Any]:
+        part: NDArray[Any] = array[kept]
+        part.flags.writeable = False
+        return part
+
+    return FilePredictions(
+        final(truth.is_positive),
+        {name: final(array) for name, array in values.items()},
+        truth.positive,
+        truth.negative,
+        _row_index(table, [labels, *models], kept),
+        None if groups is None else final(groups),
+        source=table.name,
+        label=labels.name,
+        group=grouping[0].name if grouping else None,
+        n_dropped=int(dropped.sum()),
+        notes=tuple(notes),
+        notices=(*truth.notices, *notices),
+    )
+
+
+def _named_models(table: Table, scores: str | Iterable[str]) -> list[Column]:
+    names = [scores] if isinstance(scores, str | int) else list(scores)
+    if not names:
+        raise ChoiceError(f"No column of scores is chosen. {table.listing}", "scores")
+    return [table.find(name, "scores") for name in names]
+
+
+def _check_roles(table: Table, labels: Column, models: list[Column], groups: list[Column]) -> None:
+    used = [labels, *models, *groups]
+    if twice := [column for column in used if used.count(column) > 1]:
+        raise ValueError(f"Column {twice[0].name!r} is chosen twice. Give each column one role.")
+    if not holds_classes(labels):
+        raise ChoiceError(
+            f"{table.name} has values such as {labels.sample[0]!r} in column {labels.name!r}, "
+            f"which look like scores or identifiers, not classes. {table.listing}",
+            "label",
+        )
+
+
+def _refuse_summary_row(table: Table) -> None:
+    """Refuse a last row of totals, which would count as one more sample."""
+    last = len(table) - 1
+    for column in table.columns[:2]:
+        if _SUMMARY_ROW.fullmatch(folded(text := column.text_at(last))):
+            codes, texts = column.coded
+            if (
+                sum(folded(other) == folded(text) for other in texts)
+                == (codes == codes[-1]).sum()
+                == 1
+            ):
+                raise ValueError(
+                    f"{table.name}, {table.place(last)}, column {column.name!r}: {text!r} looks "
+                    "like a row of totals, not a sample. Delete the row."
+                )
+
+
+def _names_in(column: Column) -> tuple[NDArray[Any], Bools]:
+    """Return a column of identifiers, as integers if they all are, and which rows have none."""
+    if column.is_parsed and column.cells.dtype.kind != "f":
+        return column.cells.to_numpy(), np.zeros(len(column.cells), dtype=bool)
+    codes, texts = column.coded
+    missing = [text.casefold() in NO_VALUE for text in texts]
+    if not any(missing) and all(map(_WHOLE_NUMBER.fullmatch, texts)):
+        return np.array(texts, dtype=np.int64)[codes], np.array(missing)[codes]
+    return np.array(texts, dtype=object)[codes], np.array(missing)[codes]
+
+
+def _rows_to_drop(
+    table: Table, missing: dict[Column, Bools], drop: bool
+) -> tuple[Bools, list[str]]:
+    short = [] if table.short_rows is None else [table.short_rows]
+    dropped: Bools = np.logical_or.reduce([*missing.values(), *short])
+    if not dropped.any():
+        return dropped, []
+    first, count = int(dropped.argmax()), int(dropped.sum())
+    if not drop:
+        problem = (
+            f"{table.name}, {table.place(first)}, has fewer values than the header has names, "
+            "so they may be in the wrong columns."
+        )
+        for column, rows in missing.items():
+            if rows[first]:
+                what = "marks a missing value" if column.text_at(first) else "has no value"
+                problem = table.describe(column, rows, what) + _sparse_row(table, first)
+                break
+        raise ChoiceError(problem, "drop_missing")
+    where = ", ".join(f"{rows.sum():,} in {c.name!r}" for c, rows in missing.items() if rows.any())
+    if count == len(table):
+        raise ValueError(f"Every row of {table.name} lacks a value ({where}). Use other columns.")
+    return dropped, [
+        f"{count:,} of {len(table):,} rows {'was' if count == 1 else 'were'} left out for missing "
+        f"values ({where or 'lines that end too soon'}), the first at {table.place(first)}."
+    ]
+
+
+def _sparse_row(table: Table, row: int) -> str:
+    """Quote a row that is mostly empty, since it is probably units or a footnote."""
+    texts = [text[:40] for column in table.columns if (text := column.text_at(row))]
+    if not texts or 2 * len(texts) > len(table.columns) or all(map(numeral, texts)):
+        return ""
+    return f" The row holds only {list_labels(texts)}; delete it if it is no sample."
+
+
+def _row_index(table: Table, taken: Sequence[Column], kept: Any) -> Any:
+    """Return a column that tells all rows apart, or else each row's position in the table."""
+    index: Any = table.index
+    if index is None or isinstance(index, pd.RangeIndex):
+        for column in identifier_columns(table, taken):
+            names, missing = _names_in(column)
+            if not missing[kept].any() and (found := pd.Index(names[kept])).is_unique:
+                return found.rename(column.header or None)
+    if index is None:
+        return range(len(table)) if isinstance(kept, slice) else pd.Index(np.flatnonzero(kept))
+    return index[kept]

@@ -1,0 +1,110 @@
+"""Read a column as numbers, or say which cell stands in the way."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+import numpy as np
+
+from ..metrics.arrays import Floats
+from .cells import NO_NUMBER, TRUTH_WORDS, Numeral, numeral
+from .table import Column, Table
+
+_LARGEST_EXACT_INTEGER = 2**53
+_TOO_LARGE = "is too large to keep exactly", "Subtract the smallest value from all of them."
+_INFINITE = "is infinite", "Replace it with a finite number."
+
+
+def read_scores(table: Table, column: Column) -> tuple[Floats, list[str]]:
+    """Return the numbers, with NaN where there is no value, and notes on how they were read."""
+    if not column.is_parsed:
+        return _Texts(table, column).read()
+    cells = column.cells.to_numpy()
+    values = cells.astype(np.float64, copy=False)
+    if cells.dtype.kind == "f":
+        wrong, (problem, advice) = np.isinf(values), _INFINITE
+    else:
+        wrong, (problem, advice) = np.abs(values) >= _LARGEST_EXACT_INTEGER, _TOO_LARGE
+    if wrong.any():
+        raise ValueError(f"{table.describe(column, wrong, problem)} {advice}")
+    return values, []
+
+
+class _Texts:
+    """A column of text. Each distinct cell is read once, and all must follow one convention."""
+
+    def __init__(self, table: Table, column: Column) -> None:
+        self.table, self.column = table, column
+        self.codes, self.texts = column.coded
+
+    def read(self) -> tuple[Floats, list[str]]:
+        present = {i: t for i, t in enumerate(self.texts) if t.casefold() not in NO_NUMBER}
+        values = np.full(len(self.texts), np.nan)
+        for words in TRUTH_WORDS:
+            if present and all(text.casefold() in words for text in present.values()):
+                values[list(present)] = [words[text.casefold()] for text in present.values()]
+                note = f"In {self.column.name!r}, {' and '.join(words)} were read as 0 and 1."
+                return values[self.codes], [note]
+
+        numerals = {i: found for i, text in present.items() if (found := numeral(text))}
+        if wrong := [i for i in present if i not in numerals]:
+            self._refuse(wrong, "is not a number", "Correct it, or delete the row.")
+        numerals |= self._settle_marks(numerals)
+        values[list(numerals)] = [found.value for found in numerals.values()]
+        if wrong := np.flatnonzero(np.isinf(values)).tolist():
+            self._refuse(wrong, *_INFINITE)
+        large = np.flatnonzero(np.abs(values) >= _LARGEST_EXACT_INTEGER).tolist()
+        if wrong := [i for i in large if self.texts[i].lstrip("+-").isdigit()]:
+            self._refuse(wrong, *_TOO_LARGE)
+        return values[self.codes], self._check_percentages(numerals)
+
+    def _settle_marks(self, numerals: dict[int, Numeral]) -> dict[int, Numeral]:
+        """Check that there is one decimal mark, and read 1,234 again if it proves to be 1234."""
+        again = {}
+        if proven := next((n.mark for n in numerals.values() if n.grouped and n.mark), None):
+            again = {
+                i: n._replace(value=float(round(n.value * 1000)), mark=proven)
+                for i, n in numerals.items()
+                if n.doubtful and n.mark != proven
+            }
+        marked = {i: n for i, n in (numerals | again).items() if n.mark}
+        points, commas = ([i for i, n in marked.items() if n.mark == mark] for mark in ".,")
+        if points and commas and not self._has_parsed_cells():
+            fewer, more = sorted((commas, points), key=len)
+            self._refuse(
+                fewer,
+                f"does not have the decimal mark of {self.texts[more[0]]!r}",
+                "Use one decimal mark in the column, and no thousands separators.",
+            )
+        if marked and not proven and all(n.doubtful for n in marked.values()):
+            mark, known = "," if commas else ".", self.table.decimal_marks
+            if mark not in known and (len(marked) < len(numerals) or "." in known):
+                self._refuse(
+                    list(marked),
+                    "may have a decimal mark or a thousands separator",
+                    "Save the column without thousands separators, or with four decimals.",
+                )
+        return again
+
+    def _has_parsed_cells(self) -> bool:
+        """Say whether the only points are ours, from cells that were numbers already."""
+        cells = self.column.cells.tolist()
+        return not any(isinstance(cell, str) and "." in cell for cell in cells) and (
+            "," in self.table.decimal_marks
+        )
+
+    def _check_percentages(self, numerals: dict[int, Numeral]) -> list[str]:
+        percentages = [i for i, n in numerals.items() if n.percent]
+        bare = [i for i, n in numerals.items() if not n.percent and n.value]
+        if percentages and bare:
+            fewer, more = sorted((bare, percentages), key=len)
+            self._refuse(
+                fewer,
+                f"may not be on the scale of {self.texts[more[0]]!r}",
+                "Write % on every value of the column, or on none.",
+            )
+        note = f"The percentages in {self.column.name!r} were read as fractions: 50% is 0.5."
+        return [note] * bool(percentages)
+
+    def _refuse(self, distinct: Sequence[int], problem: str, advice: str) -> NoReturn:
+        wrong = np.isin(self.codes, distinct)
+        raise ValueError(f"{self.table.describe(self.column, wrong, problem)} {advice}")

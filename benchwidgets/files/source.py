@@ -1,0 +1,182 @@
+"""Open a file or buffer, whatever its compression and encoding, within the size limit."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+SIZE_LIMIT = 2_000_000_000  # bytes, after decompression
+_BLOCK = 1 << 20
+_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
+    b"%PDF-": "a PDF",
+    b"PAR1\x15": "a Parquet file",
+    b"\x89PNG": "a picture",
+    b"\x89HDF": "an HDF5 file",
+    b"BZh91AY": "compressed with bzip2",
+    b"\xfd7zXZ": "compressed with xz",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd",
+}
+# UTF-32 comes first, because its mark starts with that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+SAVE_AGAIN = "Save the table as CSV or xlsx."
+
+
+@dataclass(frozen=True)
+class Source:
+    """Bytes that can be read more than once, so that no pass has to hold them all."""
+
+    name: str
+    _open: Callable[[], IO[bytes]]
+
+    @contextmanager
+    def binary(self) -> Iterator[Any]:
+        """Open the content, decompressed."""
+        with self._open() as stream:
+            gzipped = stream.read(2) == _GZIP
+            stream.seek(0)
+            try:
+                yield gzip.GzipFile(fileobj=stream, mode="rb") if gzipped else stream
+            except (EOFError, gzip.BadGzipFile, zlib.error):
+                raise ValueError(
+                    f"{self.name} is a gzip file that is damaged or cut short. Copy it again."
+                ) from None
+
+    @contextmanager
+    def text(self, encoding: str) -> Iterator[IO[str]]:
+        """Open the content as text, with one kind of line end."""
+        with self.binary() as stream, io.TextIOWrapper(stream, encoding) as text:
+            yield text
+
+    def start(self) -> bytes:
+        with self.binary() as stream:
+            return bytes(stream.read(4096))
+
+    def is_zip(self) -> bool:
+        return self.start().startswith(_ZIP)
+
+
+def open_source(given: Any, name: str | None = None) -> Source:
+    """Take a path or an open file, and refuse it if it is too large."""
+    if isinstance(given, Source):
+        return given
+    if isinstance(given, str | PathLike):
+        path = _existing(given)
+        name = name or path.name
+        if path.is_file():
+            check_size(path.stat().st_size, name)
+            source = Source(name, lambda: path.open("rb"))
+        else:  # a pipe, which can be read only once
+            with path.open("rb") as stream:
+                return open_source(stream, name)
+    elif hasattr(given, "read"):
+        own_name = getattr(given, "name", None)
+        name = name or (Path(own_name).name if isinstance(own_name, str) else "The file")
+        content = _content(given, name)
+        source = Source(name, lambda: io.BytesIO(content))
+    else:
+        raise TypeError(
+            f"Pass a path, an open file or a DataFrame, not {type(given).__name__}. "
+            "Wrap bytes in io.BytesIO."
+        )
+    with source.binary() as stream:
+        size = 0
+        while isinstance(stream, gzip.GzipFile) and (block := stream.read(_BLOCK)):
+            check_size(size := size + len(block), name)
+    return source
+
+
+def check_size(size: int, name: str) -> None:
+    """Raise if this many bytes are over the limit."""
+    if size > SIZE_LIMIT:
+        raise ValueError(
+            f"{name} is over the size limit of {SIZE_LIMIT / 1e9:g} GB, uncompressed. Keep only "
+            "the label and score columns, or load it yourself and use Predictions.from_scores."
+        )
+
+
+def find_encoding(source: Source) -> str:
+    """Return the encoding in which the whole file is text."""
+    start = source.start()
+    for signature, kind in _OTHER_FORMATS.items():
+        if start.startswith(signature):
+            raise ValueError(f"{source.name} is {kind}, which cannot be read. {SAVE_AGAIN}")
+    marked = [encoding for mark, encoding in _MARKS.items() if start.startswith(mark)]
+    for encoding in marked[:1] or _unmarked_encodings(start):
+        try:
+            _check_text(source, encoding)
+        except UnicodeError:
+            continue
+        return encoding
+    raise ValueError(
+        f"{source.name} is not text in UTF-8, UTF-16 or Windows-1252. "
+        "Save the table as CSV in UTF-8, or as xlsx."
+    )
+
+
+def _unmarked_encodings(start: bytes) -> list[str]:
+    # In UTF-16, every other byte of digits and Latin letters is zero.
+    even, odd = start[::2].count(0), start[1::2].count(0)
+    if max(even, odd) > len(start) / 4 > 4 * min(even, odd):
+        return ["utf-16-be" if even > odd else "utf-16-le"]
+    return ["utf-8", "cp1252"]
+
+
+def _check_text(source: Source, encoding: str) -> None:
+    line = 1
+    with source.text(encoding) as text:
+        while block := text.read(_BLOCK):
+            # pandas would end a value at a zero byte, without a word.
+            if (zero := block.find("\0")) >= 0:
+                line += block.count("\n", 0, zero)
+                raise ValueError(
+                    f"{source.name}, line {line}, has a zero byte (NUL), so the file is damaged "
+                    f"or is not text. {SAVE_AGAIN}"
+                )
+            ends = block.count("\n")
+            if not ends and len(block) == _BLOCK:
+                raise ValueError(
+                    f"{source.name}, line {line}, is over a million characters long. "
+                    "Give each sample a line of its own."
+                )
+            line += ends
+
+
+def _existing(given: str | PathLike[str]) -> Path:
+    if isinstance(given, str) and "\n" in given:
+        raise ValueError("That looks like a file's content, not its path. Wrap it in io.StringIO.")
+    path = Path(given)
+    with suppress(RuntimeError):  # a name such as ~$results.xlsx is nobody's home
+        path = path.expanduser()
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder. Name a file in it.")
+    if not path.exists():
+        where = "" if path.is_absolute() else f" in {Path.cwd()}"
+        raise FileNotFoundError(f"There is no file {str(given)!r}{where}. Check the path.")
+    return path
+
+
+def _content(stream: Any, name: str) -> bytes:
+    content = io.BytesIO()
+    try:
+        while block := stream.read(_BLOCK):
+            content.write(block.encode() if isinstance(block, str) else block)
+            check_size(content.tell(), name)
+    except UnicodeError:
+        raise ValueError(
+            f"{name} was opened in the wrong encoding. Pass its path, or open it with 'rb'."
+        ) from None
+    return content.getvalue()

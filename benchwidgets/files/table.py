@@ -1,0 +1,181 @@
+"""A table as it was found, before any column is given a meaning."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..metrics.arrays import Bools, Ints
+from ..metrics.labels import list_labels
+from .cells import NO_NUMBER, folded, numeral, tidy
+from .headers import loosely
+
+_ENOUGH_TO_JUDGE = 2000
+_PYTHON_ADVICE = {
+    "label": "Say which holds the true class with label=...",
+    "scores": "Say which hold scores with scores=[...]",
+    "pos_label": "Say which is the positive class with pos_label=...",
+    "group": "Say which holds the groups with group=...",
+    "sheet": "Say which to read with sheet=...",
+    "drop_missing": "Fill it in, or leave such rows out with drop_missing=True.",
+}
+
+
+class ChoiceError(ValueError):
+    """A problem that an argument settles. The command and the widget word their own advice."""
+
+    def __init__(self, problem: str, argument: str) -> None:
+        super().__init__(problem, argument)
+        self.problem, self.argument = problem, argument
+
+    def __str__(self) -> str:
+        return f"{self.problem} {_PYTHON_ADVICE[self.argument]}"
+
+
+class SheetChoiceError(ChoiceError):
+    """Several sheets could be meant, or the one named is not there."""
+
+    def __init__(self, problem: str, sheets: list[str]) -> None:
+        super().__init__(problem, "sheet")
+        self.args = problem, sheets  # so that it can be pickled
+        self.sheets = sheets
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A header and its cells: numbers, with NaN for no value, or else cells of any type."""
+
+    header: str
+    position: int
+    cells: "pd.Series[Any]"
+
+    @property
+    def name(self) -> str:
+        return self.header or f"column {self.position + 1}"
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether the cells are numbers already."""
+        return isinstance(self.cells.dtype, np.dtype) and self.cells.dtype.kind in "iuf"
+
+    @cached_property
+    def coded(self) -> tuple[Ints, list[str]]:
+        """The text of each distinct cell, and which of them each row has."""
+        codes, distinct = pd.factorize(self.cells, use_na_sentinel=False)
+        return codes, [tidy(cell) for cell in distinct.tolist()]
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Cells that have a value, from all through the column."""
+        filled = self.cells.dropna() if self.cells.hasnans else self.cells
+        texts = map(tidy, filled.iloc[:: max(1, len(filled) // _ENOUGH_TO_JUDGE)].tolist())
+        found = [text for text in texts if text.casefold() not in NO_NUMBER]
+        if found or self.is_parsed:
+            return found
+        return [text for text in self.coded[1] if text.casefold() not in NO_NUMBER]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether this is meant to hold numbers, even if some cells do not."""
+        numerals = [found for found in map(numeral, self.sample) if found]
+        # Names and codes are often digits, but are seldom fractions.
+        share = 0.2 if any(found.mark for found in numerals) else 0.5
+        return len(numerals) >= share * len(self.sample) > 0
+
+    def text_at(self, row: int) -> str:
+        return tidy(self.cells.iloc[row : row + 1].tolist()[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length, with no empty row, and where each row came from."""
+
+    name: str
+    columns: Sequence[Column]
+    place: Callable[[int], str]  # such as "line 12", for a row's position
+    notes: Sequence[str] = ()
+    decimal_marks: frozenset[str] = frozenset(".")  # those that the file is known to use
+    short_rows: Bools | None = None  # rows that end too soon, so their values may have moved
+    index: "pd.Index[Any] | None" = None
+    sheet: str | None = None
+    sheets: Sequence[str] = ()  # those of its workbook that hold a table
+
+    def __post_init__(self) -> None:
+        if not self.columns or not len(self):
+            raise ValueError(f"{self.name} has no rows of data. Give each sample a row.")
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    @property
+    def listing(self) -> str:
+        return f"The columns are {list_labels([column.name for column in self.columns])}."
+
+    def find(self, name: object, argument: str) -> Column:
+        """Return the column of this name. Case and spacing count only where they have to."""
+        if isinstance(name, bool) or not isinstance(name, str | int):
+            raise TypeError(f"{argument} takes names of columns, not {type(name).__name__}.")
+        for form in (tidy, folded, loosely):
+            found = [column for column in self.columns if form(column.name) == form(str(name))]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                places = " and ".join(str(column.position + 1) for column in found)
+                raise ValueError(
+                    f"{self.name} has more than one column named {name!r} (columns {places}). "
+                    "Rename one."
+                )
+        raise ChoiceError(f"{self.name} has no column {name!r}. {self.listing}", argument)
+
+    def describe(self, column: Column, wrong: Bools, problem: str) -> str:
+        """Say where the first wrong cell is, what it holds, and how many more there are."""
+        row, others = int(wrong.argmax()), int(wrong.sum()) - 1
+        text = column.text_at(row)
+        cell = repr(text if len(text) <= 40 else text[:39] + "…") if text else "the cell"
+        more = f" (and {others:,} more in that column)" if others else ""
+        return f"{self.name}, {self.place(row)}, column {column.name!r}: {cell} {problem}{more}."
+
+
+def blank_rows(frame: pd.DataFrame) -> Bools:
+    """Return which rows have nothing in any cell."""
+    rows = np.arange(len(frame))
+    # Numbers are the quickest to check, and leave few rows for the other columns.
+    for _, cells in sorted(frame.items(), key=lambda item: item[1].dtype.kind not in "iuf"):
+        rows = rows[blank_cells(cells if len(rows) == len(frame) else cells.iloc[rows])]
+    blank = np.zeros(len(frame), dtype=bool)
+    blank[rows] = True
+    return blank
+
+
+def blank_cells(cells: "pd.Series[Any]") -> Bools:
+    """Return which cells are empty, or hold only spaces."""
+    if cells.dtype.kind in "iuf":
+        return cells.isna().to_numpy()
+    codes, distinct = pd.factorize(cells)
+    blank = [isinstance(cell, str) and not tidy(cell) for cell in distinct.tolist()]
+    return np.array([*blank, True])[codes]
+
+
+def columns_of(headers: Sequence[str], frame: pd.DataFrame) -> list[Column]:
+    """Pair headers with cells, passing over columns that have neither."""
+    padded = [*headers, *[""] * (frame.shape[1] - len(headers))]
+    return [
+        Column(header, position, cells.reset_index(drop=True))
+        for position, (header, (_, cells)) in enumerate(zip(padded, frame.items(), strict=True))
+        if header or not blank_cells(cells).all()
+    ]
+
+
+def frame_table(frame: pd.DataFrame) -> Table:
+    """Take a copy of a DataFrame as a table."""
+    columns = []
+    for position, (header, cells) in enumerate(frame.items()):
+        if not (isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "iuf"):
+            cells = cells.astype(object).where(cells.notna(), None)
+        columns.append(Column(tidy(header), position, cells.reset_index(drop=True).copy()))
+    return Table(
+        "The DataFrame", columns, lambda row: f"row {row} (counting from 0)", index=frame.index
+    )

@@ -1,0 +1,80 @@
+"""Getting a file into the Workbench."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+
+from ...state.workbench import WorkbenchState
+from ..kit.controls import Button
+from ..kit.panel import Panel, column, controls, joined
+from ..kit.readouts import note
+
+_LIMITS = (
+    "CSV, TSV or xlsx. Uploads must be under 10 MB, because Jupyter drops larger messages without "
+    "a word; for a larger file, type its path. Public Binder is no place for confidential data."
+)
+
+
+def opening(state: WorkbenchState) -> Panel:
+    """Return the upload button and the path field, with their limits."""
+    path = _Path(state)
+    row = controls(
+        _Upload(state, path), joined(path, Button("Open", path.open), css_class="bw-main")
+    )
+    return column(row, note(_LIMITS))
+
+
+class _Path(Panel):
+    def __init__(self, state: WorkbenchState) -> None:
+        field = ipywidgets.Text(description="or type a path", placeholder="results.csv")
+        super().__init__(field, "bw-path")
+        self._state = state
+        self._not_found = False
+        field.on_msg(self._message)
+        field.observe(self._edited, "value")
+
+    @property
+    def _typed(self) -> str:
+        return str(self.widget.value).strip().strip("\"'")  # "copy as path" adds quotes
+
+    def open(self) -> None:
+        self._not_found = not self._names_a_file()
+        if not self._typed:
+            raise ValueError("Type the path of a file first, such as results.csv.")
+        try:
+            self._state.load(self._typed)
+        except OSError as error:  # the user's slip, which the frame would report as our fault
+            raise ValueError(str(error)) from None
+
+    def _message(self, widget: Any, content: dict[str, Any], buffers: Any) -> None:
+        # Enter, even on an unchanged path: that is how a corrected file is read again.
+        if content.get("event") == "submit":
+            self.act(self.open)
+
+    def _edited(self, change: Any) -> None:
+        # On a slow connection, Enter overtakes the last letters typed.
+        if self._not_found and self._names_a_file():
+            self.act(self.open)
+
+    def _names_a_file(self) -> bool:
+        try:
+            return Path(self._typed).expanduser().is_file()
+        except (OSError, RuntimeError):
+            return False
+
+
+class _Upload(Panel):
+    def __init__(self, state: WorkbenchState, path: _Path) -> None:
+        super().__init__(ipywidgets.FileUpload(description="Upload a file"), "bw-upload")
+        self._state, self._path = state, path
+        self.widget.observe(self._received, "value")
+
+    def _received(self, change: Any) -> None:
+        if change.new:
+            file = BytesIO(change.new[0]["content"])
+            file.name = change.new[0]["name"]
+            self.widget.value = ()  # so that the same file can be sent again
+            self._path.widget.value = ""
+            self.act(lambda: self._state.load(file))
