@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from .widgets.cv import CVVisualizer
     from .widgets.dashboard import ThresholdDashboard
     from .widgets.pr import PRExplorer
+    from .widgets.resampling_lab import ResamplingLab
+    from .widgets.risk import RiskExplorer
     from .widgets.roc import ROCExplorer
     from .widgets.roc_builder import ROCBuilder
     from .widgets.score_simulator import ScoreSimulator
@@ -36,7 +38,9 @@ __all__ = [
     "Predictions",
     "ROCBuilder",
     "ROCExplorer",
+    "ResamplingLab",
     "ResamplingState",
+    "RiskExplorer",
     "ScoreSimulator",
     "ThresholdDashboard",
     "ThresholdState",
@@ -54,6 +58,8 @@ _HOMES = {
     "Predictions": "metrics",
     "ROCBuilder": "widgets.roc_builder",
     "ScoreSimulator": "widgets.score_simulator",
+    "ResamplingLab": "widgets.resampling_lab",
+    "RiskExplorer": "widgets.risk",
     "ROCExplorer": "widgets.roc",
     "ResamplingState": "state.resampling",
     "ThresholdDashboard": "widgets.dashboard",

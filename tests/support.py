@@ -36,6 +36,7 @@ def panel(widget, kind):
 def control(widget, description):
     """The ipywidgets control with this label, to set as the browser would."""
     shown = (p.widget for p in widget._frame.shown())
+    shown = (w for w in shown if not isinstance(w, ipywidgets.ToggleButton))
     return next(w for w in shown if getattr(w, "description", None) == description)
 
 

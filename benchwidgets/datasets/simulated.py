@@ -12,7 +12,7 @@ from ..metrics import Confusion, Predictions
 from ..metrics.arrays import fraction, number, positive_number, whole_number
 
 # erfc keeps its precision far into the tail, where 1 + erf rounds to 0.
-_normal_cdf = np.vectorize(lambda z: erfc(-z / sqrt(2)) / 2, otypes=[float])
+normal_cdf = np.vectorize(lambda z: erfc(-z / sqrt(2)) / 2, otypes=[float])
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,10 @@ class NormalScores:
             cut / self.negative_spread,
         )
         return Confusion(
-            tp=share * _normal_cdf(-positive),
-            fp=(1 - share) * _normal_cdf(-negative),
-            fn=share * _normal_cdf(positive),
-            tn=(1 - share) * _normal_cdf(negative),
+            tp=share * normal_cdf(-positive),
+            fp=(1 - share) * normal_cdf(-negative),
+            fn=share * normal_cdf(positive),
+            tn=(1 - share) * normal_cdf(negative),
         )
 
     def curve(self, prevalence: float = 0.5) -> Confusion:

@@ -8,6 +8,7 @@ Examples
 """
 
 from .bootstrap import bootstrap_difference, bootstrap_interval, curve_band
+from .bounds import vapnik_bound
 from .class_matrix import ClassMatrix
 from .confusion import Confusion
 from .curves import PRCurve, ROCCurve, Sweep, average_precision, roc_auc, sweep
@@ -44,5 +45,6 @@ __all__ = [
     "roc_auc",
     "rss",
     "sweep",
+    "vapnik_bound",
     "wilson_interval",
 ]

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import traitlets
 
+from ..metrics.arrays import number, whole_number
 from ..metrics.labels import list_labels
 
 T = TypeVar("T")
@@ -61,3 +62,8 @@ def instance_of(kind: type[T]) -> Callable[[Any, str], T]:
 def optional(check: Callable[[Any, str], T]) -> Callable[[Any, str], T | None]:
     """Make a check that also lets None through."""
     return lambda value, name: None if value is None else check(value, name)
+
+
+def count_between(low: int, high: int) -> Callable[[Any, str], int]:
+    """Make a check for a whole number in a range."""
+    return lambda value, name: int(number(whole_number(value, name, low), name, low, high))

@@ -36,7 +36,7 @@ class ClassifierView(View):
     min_precision = Setting(partial(number, low=0, high=1), 0.9)
     max_fpr = Setting(partial(number, low=0, high=1), 0.1)
     partial_auc_limit = Setting(lambda value, _: check_max_fpr(value), 0.1)
-    plotted = Setting(one_of((*MEASURES, "cost")), "f1")
+    plotted = Setting(one_of((*MEASURES, "cost")), "youden_j")
     level = Setting(fraction, 0.95)
     by_group = Setting(instance_of(bool), True)
     curve = Setting(one_of(("roc", "pr")), "roc")

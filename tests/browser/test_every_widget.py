@@ -20,6 +20,8 @@ FAULTS = """widget => {
         if (box.left < figure.left - 1 || box.right > figure.right + 1 || box.top < figure.top - 1
             || box.bottom > figure.bottom + 1) faults.push('clipped: ' + text.textContent);
     }
+    for (const label of widget.querySelectorAll('.widget-label, .jupyter-button'))
+        if (label.scrollWidth > label.clientWidth + 1) faults.push('cut: ' + label.textContent);
     return faults;
 }"""
 

@@ -10,7 +10,7 @@ from ...resampling.scoring import measures_for
 from ...state.resampling import ResamplingState
 from ...state.view import ResamplingView
 from ..kit import shapes, theme
-from ..kit.plot import Key, Plot
+from ..kit.plot import HEIGHT, Key, Plot
 from ..kit.readouts import Number, Numbers, Rows, Table
 from ..kit.span import Span
 from ..kit.words import plural, quantity, rate
@@ -36,9 +36,9 @@ class SplitValues(Plot):
     def __init__(
         self, state: ResamplingState, view: ResamplingView, select: Callable[[float], None]
     ) -> None:
-        super().__init__(margins=MARGINS | {"left": 46, "right": 24})
+        super().__init__(height=HEIGHT, margins=MARGINS | {"left": 46, "right": 24})
         self.state, self.view = state, view
-        self.widget.add_class("bw-level").add_class("bw-halo")
+        self.widget.add_class("bw-halo")
         self._band = self.area([theme.FAINT], opacity=0.3)
         self._means = self.line(theme.ACCENT, 2, "dashed")
         self._mean_label = self.text(15, bold=True, offset=(0, -14))

@@ -90,8 +90,12 @@ class Swap(Group):
 
     def draw(self) -> None:
         if self.changed("parts", self._key()):
-            self.hold(self._build())
-        super().draw()
+            parts = self._build()
+            for part in parts:  # first, so that the browser never lays out a half-made panel
+                part.refresh()
+            self.hold(parts)
+        else:
+            super().draw()
 
 
 def column(*parts: Panel) -> Group:

@@ -64,12 +64,12 @@ class _Page:
         self.figure.set_size_inches(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
         self._to_inches.translate(0, -height).scale(1 / PIXELS_PER_INCH, -1 / PIXELS_PER_INCH)
         for plot, x, y, plot_width in self._plots:
-            margin = plot.figure.fig_margin
+            margin, plot_height = plot.figure.fig_margin, plot.height or _CARD
             box = (
                 (x + margin["left"]) / width,
-                1 - (y + _CARD - margin["bottom"]) / height,
+                1 - (y + plot_height - margin["bottom"]) / height,
                 (plot_width - margin["left"] - margin["right"]) / width,
-                (_CARD - margin["top"] - margin["bottom"]) / height,
+                (plot_height - margin["top"] - margin["bottom"]) / height,
             )
             halo = "bw-halo" in plot.widget._dom_classes
             replay(plot.figure, self.figure.add_axes(box, facecolor="none"), halo)
@@ -79,7 +79,7 @@ class _Page:
         y = self._paragraph(title, x, y, width, 16, bold=True)
         if isinstance(card, Plot):
             self._plots.append((card, x, y, width))
-            return self._legend(card.keys, x + 8, y + _CARD, width - 8)
+            return self._legend(card.keys, x + 8, y + (card.height or _CARD), width - 8)
         if isinstance(card, Numbers):
             return self._numbers(card, x, y + 4, width)
         return self._table(card, x, y + 4, width)

@@ -20,6 +20,8 @@ from .span import Span
 # Left and right add up to top and bottom, so a square figure has a square plot.
 MARGINS = {"left": 62, "right": 16, "top": 20, "bottom": 58}
 
+HEIGHT = 380
+
 
 @dataclass(frozen=True)
 class Key:
@@ -34,8 +36,15 @@ class Key:
 class Plot(Panel):
     """Subclasses make their marks once, bottom layer first, and `place` them in `draw`."""
 
-    def __init__(self, *, wide: bool = False, margins: dict[str, int] | None = None) -> None:
-        self.wide = wide
+    def __init__(
+        self,
+        *,
+        wide: bool = False,
+        height: int | None = None,
+        margins: dict[str, int] | None = None,
+    ) -> None:
+        """Make a square figure, unless it is `wide` or has a `height` in pixels."""
+        self.wide, self.height = wide, height or (HEIGHT if wide else None)
         self.title = ""
         self.keys: Sequence[Key] = ()
         self.x = self.y = Span()
@@ -51,6 +60,7 @@ class Plot(Panel):
             scale_y=self._scales["y"],
             fig_margin=MARGINS | (margins or {}),
             padding_y=0,
+            layout={"height": f"{self.height}px" if self.height else "auto"},
         )
         if self.figure.has_trait("display_toolbar"):  # bqplot 0.13
             self.figure.display_toolbar = False

@@ -51,5 +51,7 @@ def folded(
         Control(ipywidgets.ToggleButton(description=section.label), shown_binding(view, name))
         for name, section in sections.items()
     ]
+    if not buttons:
+        return []
     row = Group(ipywidgets.HBox(), [*buttons, *beside], "bw-controls", "bw-tabs")
     return [row, *(place(name, section) for name, section in sections.items())]

@@ -159,4 +159,4 @@ def _cells(wins: Floats) -> tuple[Floats, Floats]:
     # Each cell is reached from the origin and left the same way, which encloses nothing.
     x = np.column_stack([zero, column, column + 1, column + 1, column + ~whole, column])
     y = np.column_stack([zero, row, row, row + 1, row + 1, row])
-    return x.ravel(), y.ravel()
+    return x.ravel().astype(float), y.ravel().astype(float)

@@ -47,6 +47,14 @@ def choose_threshold(state: ThresholdState, view: ClassifierView) -> list[Panel]
         limit = getattr(view, view.criterion) if view.criterion in CONSTRAINTS else None
         state.go_to_best(view.criterion, limit, beta=view.beta)
 
+    def notices() -> list[str]:
+        if view.criterion == "min_precision":  # the only constraint that can be impossible
+            try:
+                state.sweep.best_threshold("min_precision", view.min_precision)
+            except ValueError as impossible:
+                return [str(impossible)]
+        return [_FLATTERS]
+
     def only_for(criterion: str, field: Panel) -> Panel:
         return field.only_when(lambda: view.criterion == criterion)
 
@@ -68,7 +76,7 @@ def choose_threshold(state: ThresholdState, view: ClassifierView) -> list[Panel]
             Button("Go to the best", go, primary=True),
             Choice("Plot", _NAMES, bind(view, "plotted")),
         ),
-        Notices(lambda: [_FLATTERS]),
+        Notices(notices),
         cards(
             AgainstThreshold(state, view),
             Numbers(lambda: "This threshold" + at_prevalence(state), lines),

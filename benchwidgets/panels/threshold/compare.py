@@ -47,7 +47,7 @@ class LeadPlot(Plot):
     """A track for each model, filled where its ROC curve is the highest. Click one to select it."""
 
     def __init__(self, state: ThresholdState) -> None:
-        super().__init__(margins={"left": 16})
+        super().__init__(height=66 + 54 * len(state.models), margins={"left": 16, "top": 4})
         self.state = state
         self._tracks = self.area([theme.GRID])
         self._ranges = self.area([theme.ACCENT])

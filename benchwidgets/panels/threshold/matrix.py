@@ -80,8 +80,7 @@ class MatrixPlot(Plot):
         above, below = np.isin(CELLS, measure.numerator), np.isin(CELLS, measure.denominator)
         self.pin(self._veil, *_squares(x[~below], y[~below], _HALF + 0.006))
         self.pin(self._numerator, *_squares(x[above], y[above], _HALF - 0.016))
-        edges = x[below].min() - 0.25, x[below].max() + 0.25
-        edges += y[below].min() - 0.25, y[below].max() + 0.25
+        edges = [end for v in (x[below], y[below]) for end in (v.min() - 0.25, v.max() + 0.25)]
         is_a_block = below.sum() != 3
         outline = shapes.boxes(*edges) if is_a_block else _squares(x[below], y[below], 0.25)
         self.pin(self._denominator, *outline)

@@ -52,7 +52,7 @@ class ROCPlot(CurvePlot):
     def add_underlays(self) -> None:
         self._partial = self.area([theme.ACCENT], opacity=0.45)
         self._hull = self.line(theme.INK, 1.5)
-        self._cost_line = self.line(theme.POSITIVE, 2)
+        self._cost_line = self.line(theme.MUTED, 2.5)
 
     def _draw_partial_area(self) -> Key:
         limit, (fpr, tpr) = self.view.partial_auc_limit, self.selected.line
@@ -70,7 +70,7 @@ class ROCPlot(CurvePlot):
         state = self.state
         slope = equal_cost_slope(state.sweep.prevalence, state.cost_fp, state.cost_fn)
         self.place(self._cost_line, *shapes.line_through(*self.coordinates(state.observed), slope))
-        return Key("line", theme.POSITIVE, f"equal cost, slope {quantity(slope)}")
+        return Key("line", theme.MUTED, f"equal cost, slope {quantity(slope)}")
 
 
 def roc_numbers(state: ThresholdState) -> Numbers:

@@ -60,7 +60,9 @@ class ScorePlot(Plot):
             self.clear(self._correct, *self._hatching, *self._outlines)
             self._edges = None
             right, wrong = Key("dot", theme.MUTED, "correct"), Key("ring", theme.MUTED, "error")
-            self.caption("Scores, a dot a sample", [right, wrong])
+            self.caption(
+                "Scores", [right, wrong, Key("none", theme.MUTED, "a dot for each sample")]
+            )
         else:
             self.clear(*self._dots)
             self._draw_bars(sweep)
