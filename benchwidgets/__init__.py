@@ -18,10 +18,13 @@ if TYPE_CHECKING:
     from .state.counts import CountsState
     from .state.resampling import ResamplingState
     from .state.threshold import ThresholdState
+    from .widgets.boundary import BoundaryExplorer
     from .widgets.confusion import ConfusionWidget
     from .widgets.cv import CVVisualizer
     from .widgets.dashboard import ThresholdDashboard
+    from .widgets.multiclass import MulticlassExplorer
     from .widgets.pr import PRExplorer
+    from .widgets.regression import RegressionExplorer
     from .widgets.resampling_lab import ResamplingLab
     from .widgets.risk import RiskExplorer
     from .widgets.roc import ROCExplorer
@@ -31,13 +34,16 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "BoundaryExplorer",
     "CVVisualizer",
     "ConfusionWidget",
     "CountsState",
+    "MulticlassExplorer",
     "PRExplorer",
     "Predictions",
     "ROCBuilder",
     "ROCExplorer",
+    "RegressionExplorer",
     "ResamplingLab",
     "ResamplingState",
     "RiskExplorer",
@@ -60,6 +66,9 @@ _HOMES = {
     "ScoreSimulator": "widgets.score_simulator",
     "ResamplingLab": "widgets.resampling_lab",
     "RiskExplorer": "widgets.risk",
+    "BoundaryExplorer": "widgets.boundary",
+    "MulticlassExplorer": "widgets.multiclass",
+    "RegressionExplorer": "widgets.regression",
     "ROCExplorer": "widgets.roc",
     "ResamplingState": "state.resampling",
     "ThresholdDashboard": "widgets.dashboard",

@@ -12,7 +12,7 @@ from .bundled import ExpressionData, SequenceData, load_pbmc, load_promoters, lo
 from .encoding import kmer_counts, motif_scores, one_hot
 from .simulated import NormalScores, simulate_crossing_models, simulate_enhancer_search
 from .splice_models import splice_predictions
-from .textbook import twelve_samples, two_distributions
+from .textbook import twelve_points, twelve_samples, two_distributions
 
 __all__ = [
     "ExpressionData",
@@ -27,6 +27,7 @@ __all__ = [
     "simulate_crossing_models",
     "simulate_enhancer_search",
     "splice_predictions",
+    "twelve_points",
     "twelve_samples",
     "two_distributions",
 ]

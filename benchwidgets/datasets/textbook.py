@@ -2,6 +2,8 @@
 
 from statistics import NormalDist
 
+import pandas as pd
+
 from ..metrics import Predictions
 
 
@@ -18,6 +20,23 @@ def twelve_samples() -> Predictions:
     Confusion(tp=4, fp=1, fn=2, tn=5)
     """
     return _example([0.95, 0.85, 0.75, 0.6, 0.4, 0.25], [0.7, 0.4, 0.35, 0.2, 0.15, 0.05])
+
+
+def twelve_points() -> tuple[pd.DataFrame, pd.Series]:
+    """Return X and y of twelve made-up points in a plane.
+
+    Logistic regression on them gives TP 4, FP 1, FN 2 and TN 5.
+
+    Examples
+    --------
+    >>> X, y = twelve_points()
+    >>> X.shape, int(y.sum())
+    ((12, 2), 6)
+    """
+    positives = [(5.5, 8), (8, 7.5), (8.5, 4.5), (6.5, 5.8), (2.5, 5.2), (5.4, 2.4)]
+    negatives = [(3.8, 7.8), (1, 3.2), (2.5, 1.2), (3.6, 3.4), (6.2, 0.6), (1, 6.6)]
+    X = pd.DataFrame(positives + negatives, columns=["Feature 1", "Feature 2"])
+    return X, pd.Series([True] * 6 + [False] * 6, name="positive")
 
 
 def two_distributions() -> Predictions:

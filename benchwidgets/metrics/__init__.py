@@ -17,11 +17,13 @@ from .intervals import Band, Comparison, Interval, wilson_interval
 from .leading import Lead, leading_models
 from .measures import MEASURES, Measure
 from .predictions import Predictions
+from .probabilities import Calibration, calibration, cross_entropy
 from .regression import Residuals, r2, residuals, rss
 
 __all__ = [
     "MEASURES",
     "Band",
+    "Calibration",
     "ClassMatrix",
     "Comparison",
     "Confusion",
@@ -37,7 +39,9 @@ __all__ = [
     "average_precision",
     "bootstrap_difference",
     "bootstrap_interval",
+    "calibration",
     "compare_auc",
+    "cross_entropy",
     "curve_band",
     "leading_models",
     "r2",

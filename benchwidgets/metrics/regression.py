@@ -123,3 +123,11 @@ def centred(values: Floats) -> Floats:
     """Subtract the mean, so that a constant gives exact zeros: the mean of 0.1s is not 0.1."""
     shifted = values - values[0]
     return np.asarray(shifted - shifted.mean())
+
+
+def least_squares(x: Floats, y: Floats) -> tuple[float, float]:
+    """Return the slope and intercept of the line with the lowest RSS; level if x is constant."""
+    across = centred(x)
+    spread = float(across @ across)
+    slope = float(across @ centred(y)) / spread if spread else 0.0
+    return slope, float(y.mean() - slope * x.mean())

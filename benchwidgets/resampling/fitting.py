@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..metrics.arrays import Floats, Ints, numbers
-from ..metrics.labels import class_codes
+from ..metrics.labels import Classes, class_codes
 from .scoring import Outcome, measures_for
 from .splits import Split
 from .study import Target
@@ -35,7 +35,7 @@ def fit_split(estimator: Any, X: Any, y: Any, target: Target, split: Split, seed
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            model = _seeded_clone(estimator, seed)
+            model = seeded_clone(estimator, seed)
             X_train, X_test = take_rows(X, train), take_rows(X, test)
             if get_tags(model).input_tags.pairwise:  # the columns of a kernel are rows too
                 X_train, X_test = (take_rows(part, train, axis=1) for part in (X_train, X_test))
@@ -49,7 +49,8 @@ def fit_split(estimator: Any, X: Any, y: Any, target: Target, split: Split, seed
     return Fit(perf_counter() - started, tested, training, warnings=tuple(said))
 
 
-def _seeded_clone(estimator: Any, seed: int) -> Any:
+def seeded_clone(estimator: Any, seed: int) -> Any:
+    """Return an unfitted copy, with a seed wherever it has none."""
     from sklearn.base import clone
 
     model = clone(estimator)
@@ -74,10 +75,22 @@ def _predict(model: Any, X: Any, target: Target, rows: Ints, with_probabilities:
     scores = _decision_values(model, X, is_positive)
     probabilities = None
     if hasattr(model, "predict_proba") and (with_probabilities or scores is None):
-        chances = model.predict_proba(X)[:, is_positive].sum(axis=1)
-        probabilities = numbers(chances, "predict_proba")
+        probabilities = positive_scores(model, X, target.sides)
     scores = probabilities if scores is None else scores
     return Outcome(true, predicted, target.positive_code, target.classes, scores, probabilities)
+
+
+def positive_scores(model: Any, X: Any, sides: Classes) -> Floats:
+    """Return a fitted model's probability of the positive class, or else its decision value."""
+    is_positive = sides.is_positive(np.asarray(model.classes_))
+    if hasattr(model, "predict_proba"):
+        return numbers(model.predict_proba(X)[:, is_positive].sum(axis=1), "predict_proba")
+    if (values := _decision_values(model, X, is_positive)) is None:
+        raise ValueError(
+            f"{type(model).__name__} gives no score for {sides.positive!r}. "
+            "Use a classifier with predict_proba or decision_function."
+        )
+    return values
 
 
 def _decision_values(model: Any, X: Any, is_positive: Any) -> Floats | None:

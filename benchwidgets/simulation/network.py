@@ -13,7 +13,9 @@ from . import wave
 LAST_EPOCH, N_UNITS, N_VALIDATION = 3000, 80, 200
 EPOCHS: Ints = np.unique(np.geomspace(1, LAST_EPOCH, 130).round().astype(np.intp))
 GRID = (np.arange(500) + 0.5) / 500
-_STEP_SIZES = np.array([0.2, 0.0003, 0.012])[:, None]  # for slopes, centres and weights
+# For slopes, centres and weights.
+_STARTS = ((2, 12), (-0.1, 1.1), (-0.02, 0.02))
+_STEP_SIZES = np.array([[0.2], [0.0003], [0.012]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ def train_network(n: int, seed: int) -> Training:
     """Train on n rows by Adam, each epoch one step on all of them."""
     (x, y), (x_held, y_held) = wave.sample(n, seed), wave.sample(N_VALIDATION, seed, 1)
     rng = np.random.default_rng(seed)
-    parameters = rng.uniform([[2], [-0.1], [-0.02]], [[12], [1.1], [0.02]], (3, N_UNITS))
+    parameters = np.array([rng.uniform(low, high, N_UNITS) for low, high in _STARTS])
     momentum, energy = np.zeros_like(parameters), np.zeros_like(parameters)
     outputs, recorded = [], set(EPOCHS.tolist())
     for epoch in range(1, LAST_EPOCH + 1):

@@ -67,3 +67,21 @@ def optional(check: Callable[[Any, str], T]) -> Callable[[Any, str], T | None]:
 def count_between(low: int, high: int) -> Callable[[Any, str], int]:
     """Make a check for a whole number in a range."""
     return lambda value, name: int(number(whole_number(value, name, low), name, low, high))
+
+
+class ModelState(State):
+    """A state with one or more named models, of which one is selected."""
+
+    model = Setting(instance_of(str))
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        """The names of the models."""
+        raise NotImplementedError
+
+    def _known(self, model: str) -> str:
+        return choose(model, "model", self.models)
+
+    @traitlets.validate("model")
+    def _check_model(self, proposal: Any) -> str:
+        return self._known(proposal.value)

@@ -12,21 +12,15 @@ from ..metrics import MEASURES, Confusion, Interval, Sweep
 from ..metrics.arrays import fraction, number
 from ..metrics.measures import CELLS
 from ..metrics.uncertainty import counts_interval
-from .base import Setting, State, choose, instance_of, optional
+from .base import ModelState, Setting, optional
 
 
-class ClassifierState(State):
+class ClassifierState(ModelState):
     """The part that `ThresholdState` and `CountsState` share."""
 
-    model = Setting(instance_of(str))
     prevalence = Setting(optional(fraction), None)
     cost_fp = Setting(partial(number, low=0), 1.0)
     cost_fn = Setting(partial(number, low=0), 1.0)
-
-    @property
-    def models(self) -> tuple[str, ...]:
-        """The names of the models."""
-        raise NotImplementedError
 
     @property
     def positive(self) -> str:
@@ -50,7 +44,7 @@ class ClassifierState(State):
 
     def confusion_of(self, model: str) -> Confusion:
         """Return any model's counts; expected counts if a prevalence is set."""
-        counts = self._observed(choose(model, "model", self.models))
+        counts = self._observed(self._known(model))
         return counts if self.prevalence is None else counts.at_prevalence(self.prevalence)
 
     def samples(self, cell: str) -> pd.DataFrame:
@@ -71,10 +65,6 @@ class ClassifierState(State):
 
     def _observed(self, model: str) -> Confusion:
         raise NotImplementedError
-
-    @traitlets.validate("model")
-    def _check_model(self, proposal: Any) -> Any:
-        return choose(proposal.value, "model", self.models)
 
     @traitlets.validate("prevalence")
     def _check_both_classes(self, proposal: Any) -> Any:

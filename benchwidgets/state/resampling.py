@@ -17,14 +17,14 @@ from ..resampling.run import Run
 from ..resampling.schemes import as_splitter
 from ..resampling.scoring import measure_key
 from ..resampling.study import Study
-from .base import Setting, State, choose, instance_of
+from .base import ModelState, Setting, instance_of
 
 _SECONDS_UNASKED = 5.0  # a longer run waits to be started
 _SECONDS_A_SLICE = 0.15  # between slices the kernel hears the controls, Stop among them
 _RUNS_REMEMBERED = 6
 
 
-class ResamplingState(State):
+class ResamplingState(ModelState):
     """Estimators, data and a way of splitting them. The parameters are those of `CVVisualizer`.
 
     Changing `cv` or `random_state` fits again: by itself if that should take under five seconds,
@@ -56,7 +56,6 @@ class ResamplingState(State):
 
     cv = Setting(as_splitter)
     random_state = Setting(whole_number)
-    model = Setting(instance_of(str))
     measure = Setting(instance_of(str))
     split = Setting(partial(whole_number, low=1), 1)
     n_done = traitlets.Int(0, read_only=True)
@@ -206,10 +205,6 @@ class ResamplingState(State):
         if self.trait_has_value("cv"):
             self._run_for(self.cv, proposal.value)
         return proposal.value
-
-    @traitlets.validate("model")
-    def _check_model(self, proposal: Any) -> Any:
-        return choose(proposal.value, "model", self.models)
 
     @traitlets.validate("measure")
     def _check_measure(self, proposal: Any) -> str:

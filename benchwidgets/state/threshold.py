@@ -125,7 +125,7 @@ class ThresholdState(ClassifierState):
     def sweep_of(self, model: str, *, observed: bool = False) -> Sweep:
         """Return any model's sweep: at the prevalence that is set, or as `observed`."""
         if model not in self._sweeps:
-            scores = self.predictions.scores[choose(model, "model", self.models)]
+            scores = self.predictions.scores[self._known(model)]
             rule = self.inclusive, self.lower_is_positive
             self._sweeps[model] = Sweep(Ranking(self.predictions.y_true, scores, None, *rule))
         if observed or self.prevalence is None:
@@ -137,7 +137,7 @@ class ThresholdState(ClassifierState):
     def threshold_of(self, model: str) -> float:
         """Return the threshold remembered for any model."""
         if model not in self._thresholds:
-            scores = self.predictions.scores[choose(model, "model", self.models)]
+            scores = self.predictions.scores[self._known(model)]
             are_probabilities = scores.min() >= 0 and scores.max() <= 1
             self._thresholds[model] = 0.5 if are_probabilities else float(np.median(scores))
         return self._thresholds[model]

@@ -47,3 +47,9 @@ class ResamplingView(View):
 
     row_order = Setting(one_of(("data", "class", "split")), "data")
     curve = Setting(one_of(("roc", "pr")), "roc")
+
+
+class MulticlassView(View):
+    """The view of a K×K matrix."""
+
+    cell_values = Setting(one_of(("counts", "truth", "prediction")), "counts")

@@ -11,8 +11,9 @@ from sklearn.model_selection import KFold, cross_val_score
 
 import benchwidgets as bw
 from benchwidgets.panels.cv.diagram import _ROLES, SplitDiagram
-from benchwidgets.panels.cv.one_split import SplitCurves, SplitMatrix
+from benchwidgets.panels.cv.one_split import SplitCurves
 from benchwidgets.panels.cv.values import SplitValues
+from benchwidgets.panels.threshold.matrix import MatrixPlot
 from benchwidgets.resampling import Scheme, run
 from benchwidgets.resampling.schemes import NAMES
 from benchwidgets.state import resampling
@@ -98,7 +99,7 @@ def test_looking_never_refits(fits):
     train, test = widget.state.splits[2]
     model = LogisticRegression().fit(X[train], Y[train])
     tn, fp, fn, tp = confusion_matrix(Y[test], model.predict(X[test])).ravel()
-    assert list(panel(widget, SplitMatrix)._counts.text) == [str(n) for n in (tp, fp, fn, tn)]
+    assert list(panel(widget, MatrixPlot)._counts.text) == [str(n) for n in (tp, fp, fn, tn)]
     control(widget, "Model").value = "dummy"
     assert table(widget, "ROC-AUC")[1]["Mean of splits"] == "0.500"
     assert list(bw.ROCExplorer.from_predictions(widget.state.predictions).state.models) == [*models]

@@ -31,11 +31,6 @@ def split_span(n_splits: int, labelled: bool = True) -> Span:
     return Span(n_splits + 0.5, 0.5, "Split" if labelled else "", ticks, grid=False)
 
 
-def evenly_spaced(n: int, most: int) -> Ints:
-    """Return every position below n, or `most` of them if that is too many."""
-    return np.arange(n) if n <= most else ((np.arange(most) + 0.5) * n / most).astype(np.intp)
-
-
 class SplitDiagram(Plot):
     """A band for each split, beneath strips of each row's class and group."""
 
@@ -64,9 +59,9 @@ class SplitDiagram(Plot):
     def _draw_bands(self) -> None:
         study, splits = self.state._study, self.state.splits
         order = self._row_order()
-        shown = order[evenly_spaced(study.n, _MOST_COLUMNS)]
+        shown = order[shapes.evenly_spaced(study.n, _MOST_COLUMNS)]
         column_of = np.argsort(order) * len(shown) // study.n
-        bands = [splits[i] for i in evenly_spaced(len(splits), _MOST_SPLITS)]
+        bands = [splits[i] for i in shapes.evenly_spaced(len(splits), _MOST_SPLITS)]
         roles = np.array([_roles(split, shown, column_of) for split in bands])
         self.paint(self._bands, _with_gaps(_ROLES[roles]))
 

@@ -8,7 +8,7 @@ from ...resampling.curves import mean_pr, mean_roc
 from ...resampling.scoring import Outcome
 from ...state.counts import CountsState
 from ...state.resampling import ResamplingState
-from ...state.view import ClassifierView, ResamplingView
+from ...state.view import ResamplingView
 from ..kit import shapes, theme
 from ..kit.controls import Choice, Player, bind, labelled_slider
 from ..kit.panel import Panel, Swap, cards, controls
@@ -18,8 +18,7 @@ from ..kit.span import Span
 from ..kit.words import rate
 from ..multiclass.matrix import ClassMatrixPlot
 from ..regression.scatter import PredictedAgainstTrue
-from ..threshold.matrix import MatrixPlot
-from .diagram import evenly_spaced
+from ..threshold.matrix import MatrixOf
 from .values import measure_name, written
 
 _MOST_CURVES = 50
@@ -35,9 +34,11 @@ def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
         if target.classes is None:
             plots: list[Panel] = [PredictedAgainstTrue(lambda: _outcome(state).residuals)]
         elif target.sides is None:
-            plots = [ClassMatrixPlot(lambda: _outcome(state).matrix, len(target.classes))]
+            plots = [ClassMatrixPlot(lambda: _outcome(state).matrix, target.classes)]
         else:
-            plots = [SplitMatrix(state), SplitCurves(state, view)]
+            names = {"positive": target.sides.positive, "negative": target.sides.negative}
+            matrix = MatrixOf(lambda: CountsState(_outcome(state).confusion, **names))
+            plots = [matrix, SplitCurves(state, view)]
         return [cards(*plots, _numbers(state))]
 
     curve = Choice("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve"))
@@ -51,22 +52,6 @@ def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
         ),
         Swap(lambda: (state.finished, _has_outcome(state)), figures),
     ]
-
-
-class SplitMatrix(MatrixPlot):
-    """The confusion matrix of the selected split's test rows."""
-
-    def __init__(self, state: ResamplingState) -> None:
-        sides = state._study.target.sides
-        assert sides is not None
-        counts = _outcome(state).confusion
-        self._counts_state = CountsState(counts, positive=sides.positive, negative=sides.negative)
-        self._resampling = state
-        super().__init__(self._counts_state, ClassifierView())
-
-    def draw(self) -> None:
-        self._counts_state.counts = _outcome(self._resampling).confusion
-        super().draw()
 
 
 class SplitCurves(Plot):
@@ -106,7 +91,7 @@ class SplitCurves(Plot):
         )
         self.set_axes(*(Span(label=label) for label in labels))
         self.place(self._chance, [0, 1], [0, 1] if is_roc else [result.pooled("prevalence")] * 2)
-        lines = [self._line(sweeps[i]) for i in evenly_spaced(len(sweeps), _MOST_CURVES)]
+        lines = [self._line(sweeps[i]) for i in shapes.evenly_spaced(len(sweeps), _MOST_CURVES)]
         self.place(self._each, *shapes.as_rows(lines))
         mean = mean_roc if is_roc else mean_pr
         self.place(self._mean, *(mean(sweeps) if sweeps else ([], [])))

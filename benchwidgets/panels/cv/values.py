@@ -14,7 +14,7 @@ from ..kit.plot import HEIGHT, Key, Plot
 from ..kit.readouts import Number, Numbers, Rows, Table
 from ..kit.span import Span
 from ..kit.words import plural, quantity, rate
-from .diagram import MARGINS, evenly_spaced, split_span
+from .diagram import MARGINS, split_span
 
 _MOST_DOTS, _MOST_LABELLED = 1000, 12
 
@@ -69,7 +69,7 @@ class SplitValues(Plot):
     def _draw_values(self, training: bool) -> None:
         state, name = self.state, measure_name(self.state)
         results, n = list(state.results.values()), len(state.splits)
-        shown = evenly_spaced(n, _MOST_DOTS)
+        shown = shapes.evenly_spaced(n, _MOST_DOTS)
         tests = np.array([result.per_split(state.measure) for result in results])
         trains = np.array([result.per_split(state.measure, training=True) for result in results])
         trains = trains if training else np.full_like(trains, np.nan)

@@ -168,14 +168,19 @@ class Plot(Panel):
         blank = _png(np.zeros((1, 1, 4), dtype=np.uint8))
         return self._add(bqplot.Image, image=blank, x=[0.0, 1.0], y=[0.0, 1.0])
 
-    def on_click(self, clicked: Callable[[float, float], object]) -> None:
-        """Report clicks anywhere in the plot, in data units. Add grips after this."""
+    def on_click(self, clicked: Callable[[float, float], object], reach_left: float = 0) -> None:
+        """Report clicks anywhere in the plot, in data units. Add grips after this.
+
+        With `reach_left`, clicks in that much of the margin count as on the left edge.
+        """
 
         def report(mark: bqplot.Image, event: dict[str, Any]) -> None:
             point = event["data"]
             self.act(lambda: clicked(*self.from_unit(point["click_x"], point["click_y"])))
 
-        self.image().on_element_click(report)
+        surface = self.image()
+        self.pin(surface, [-reach_left, 1], [0, 1])
+        surface.on_element_click(report)
         self.widget.add_class("bw-clickable")
 
     def from_unit(self, x: float, y: float) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...metrics.arrays import Floats
+from ...metrics.arrays import Floats, Ints
 
 _CELLS_ACROSS = 2000
 
@@ -97,3 +97,16 @@ def distance_to(line_x: Floats, line_y: Floats, x: float, y: float) -> float:
     offsets = x + 1j * y - starts
     along = ((offsets * runs.conj()).real / np.maximum(np.abs(runs) ** 2, 1e-300)).clip(0, 1)
     return float(np.abs(offsets - along * runs).min())
+
+
+def straighten(points: Floats) -> Floats:
+    """Drop the points of a line, given as rows of x and y, at which it does not turn."""
+    points = points[np.append(True, np.abs(np.diff(points, axis=0)).max(axis=1) > 1e-9)]
+    heading = np.diff(points[:, 0] + 1j * points[:, 1])
+    turn = np.abs(np.angle(heading[1:] * heading[:-1].conj()))
+    return np.asarray(np.delete(points, 1 + np.flatnonzero(turn < 1e-5), axis=0))
+
+
+def evenly_spaced(n: int, most: int) -> Ints:
+    """Return every position below n, or `most` of them if that is too many."""
+    return np.arange(n) if n <= most else ((np.arange(most) + 0.5) * n / most).astype(np.intp)

@@ -3,7 +3,8 @@
 from math import floor, isinf, isnan, log10
 
 UNDEFINED = "undefined"
-_CODES = {"0", "1", "-1", "True", "False"}
+_CODES = {"0", "1", "-1"}
+_SELF_EVIDENT = {("True", "positive"), ("False", "negative"), ("not True", "negative")}
 
 
 def rate(value: float) -> str:
@@ -51,6 +52,8 @@ def plural(count: float, noun: str) -> str:
 
 def class_name(name: str, role: str) -> str:
     """Name a class, saying "positive" or "negative" where its label is only a code."""
+    if (name, role) in _SELF_EVIDENT:
+        return role
     return f"{role} ({name})" if name.removeprefix("not ") in _CODES else name
 
 

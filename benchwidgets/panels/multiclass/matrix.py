@@ -13,6 +13,7 @@ from ..kit.words import shorten
 
 _CORRECT, _WRONG = "#8b5fd6", "#808894"
 _MOST_WITH_TEXT, _MOST_WITH_NAMES = 15, 22
+_LONGEST_NAME = 28
 _TITLES = {
     "counts": "Confusion matrix",
     "truth": "Confusion matrix, % of each true class",
@@ -21,18 +22,19 @@ _TITLES = {
 
 
 class ClassMatrixPlot(Plot):
-    """Predicted classes in rows and true ones in columns. Columns go by the rows' numbers."""
+    """Predicted classes in rows and true ones in columns. Columns go by the rows' letters."""
 
     def __init__(
         self,
         matrix: Callable[[], ClassMatrix],
-        n_classes: int,
+        classes: tuple[Any, ...],
         cell_values: Callable[[], str] = lambda: "counts",
     ) -> None:
-        self._longest_name = 26 if n_classes > 4 else 14
-        left = 44 + round(8.4 * self._longest_name)
-        super().__init__(wide=True, margins={"left": left, "right": 8, "top": 50, "bottom": 6})
-        self.widget.add_class("bw-class-matrix")
+        n_classes, longest = len(classes), max(len(str(label)) for label in classes)
+        left = max(96, 42 + round(8.1 * min(longest, _LONGEST_NAME)))
+        super().__init__(
+            wide=True, height=430, margins={"left": left, "right": 8, "top": 50, "bottom": 6}
+        )
         self._matrix, self._cell_values = matrix, cell_values
         self._shading = self.image()
         self._grid = self.line(theme.GRID, 1)
@@ -78,9 +80,9 @@ class ClassMatrixPlot(Plot):
         if all(len(str(label)) <= (8 if k <= 3 else 2) for label in classes):
             columns = rows = [str(classes[i]) for i in named]
         else:
-            columns = [chr(ord("A") + i) if k <= 26 else str(i + 1) for i in named]
+            columns = [chr(ord("a") + i) if k <= 26 else str(i + 1) for i in named]
             rows = [
-                f"{shorten(str(classes[i]), self._longest_name)} · {letter}"
+                f"{shorten(str(classes[i]), _LONGEST_NAME)} ({letter})"
                 for i, letter in zip(named, columns, strict=True)
             ]
         self.place(self._row_names, 0, named + 0.5, text=rows)

@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from ...metrics import Residuals
+from ...state.regression import LineState, RegressionState
 from ..kit import theme
 from ..kit.cloud import Cloud
 from ..kit.plot import Key, Plot
 from ..kit.span import Span
+from ..kit.words import shorten
 
 
 class PredictedAgainstTrue(Plot):
@@ -33,3 +37,29 @@ class PredictedAgainstTrue(Plot):
         self.place(self._mean, [span.low, span.high], [fit.mean] * 2)
         keys = [Key("line", theme.INK, "perfect"), Key("dashed", theme.MUTED, "always the mean")]
         self.caption("Predicted against true", keys)
+
+
+class ResidualPlot(Plot):
+    """Each row's residual. A pattern means that the model misses something."""
+
+    def __init__(self, state: RegressionState) -> None:
+        super().__init__()
+        self.state = state
+        self._cloud = Cloud(self)
+        self.pin(self.line(theme.INK, 1.5), [0, 1], [0.5, 0.5])
+
+    def draw(self) -> None:
+        state, fit = self.state, self.state.residuals
+        if not self.changed("points", fit):
+            return
+        values = fit.values
+        reach = np.abs(values).max()
+        if isinstance(state, LineState):  # fixed axes, so that dragging moves the points
+            along, label = state._x, shorten(state._names[0], 24)
+            reach = max(reach, np.ptp(fit.y_true))
+        else:
+            along, label = fit.y_pred, "Predicted"
+        across = Span.around([along.min(), along.max()], label)
+        self.set_axes(across, Span.around([-reach, reach], "True − predicted"))
+        self._cloud.place(along, values, theme.model_colour(state.models.index(state.model)))
+        self.caption("Residuals", [Key("line", theme.INK, "no error")])

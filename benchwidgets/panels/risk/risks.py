@@ -82,7 +82,7 @@ def risk_numbers(state: RiskState) -> Numbers:
     def lines() -> list[Number]:
         notes = {
             "empirical_risk": "on the training rows",
-            "validation_error": f"on {N_VALIDATION} held-out rows; optimistic once it picks the epoch",
+            "validation_error": f"on {N_VALIDATION} other rows; optimistic if it picks the epoch",
             "expected_risk": "on all possible rows",
             "bound": _about_the_bound(state),
         }

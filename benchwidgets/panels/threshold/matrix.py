@@ -1,11 +1,13 @@
 """The 2×2 matrix, with each cell named, counted and shaded by its share of the true class."""
 
+from collections.abc import Callable
 from math import isnan
 
 import numpy as np
 
 from ...metrics.measures import CELLS, MEASURES
 from ...state.classifier import ClassifierState
+from ...state.counts import CountsState
 from ...state.view import ClassifierView
 from ..kit import shapes, theme
 from ..kit.plot import Key, Plot
@@ -111,6 +113,18 @@ class MatrixPlot(Plot):
         self.pin(self._row_names, 0, [0.75, 0.25], text=names)
         self.pin(self._column_title, 0.5, 1, text=[columns])
         self.pin(self._row_title, 0, 0.5, text=[rows])
+
+
+class MatrixOf(MatrixPlot):
+    """The matrix of two classes inside a larger state."""
+
+    def __init__(self, counts: Callable[[], CountsState]) -> None:
+        self._current = counts
+        super().__init__(counts(), ClassifierView())
+
+    def draw(self) -> None:
+        self.state = self._current()
+        super().draw()
 
 
 def _squares(x: np.ndarray, y: np.ndarray, half: float) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,1 @@
+"""Panels that show a classifier in the plane of two features."""

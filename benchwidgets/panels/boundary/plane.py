@@ -1,0 +1,112 @@
+"""The samples in the plane of two features, and the decision boundary among them."""
+
+from typing import Any
+
+import contourpy
+import numpy as np
+
+from ...metrics.arrays import Floats
+from ...metrics.confusion import cell_rows
+from ...metrics.measures import CELLS
+from ...state.boundary import BoundaryState
+from ...state.stops import under_the_mouse
+from ..kit import shapes, theme
+from ..kit.grips import Grips
+from ..kit.plot import Key, Plot
+from ..kit.span import Span
+from ..kit.words import quantity, shorten
+from ..threshold.naming import class_names
+
+_MOST_DOTS, _MOST_LABELLED, _MOST_GRIPS = 600, 24, 60
+
+
+class PlanePlot(Plot):
+    """Drag the boundary, or click where it should pass, to set the threshold."""
+
+    def __init__(self, state: BoundaryState) -> None:
+        super().__init__()
+        self.state = state
+        self.widget.add_class("bw-halo")
+        lines = zip(state._axes, state._feature_names, strict=True)
+        self.set_axes(*(Span(v[0], v[-1], shorten(name, 24), grid=False) for v, name in lines))
+        self._rows = shapes.evenly_spaced(len(state._points), _MOST_DOTS)
+        self._points, self._positive = (
+            state._points[self._rows],
+            state.predictions.y_true[self._rows],
+        )
+        self._region = self.area([theme.POSITIVE], opacity=0.13)
+        size, colours = 130 if len(self._rows) <= 60 else 36, (theme.POSITIVE, theme.NEGATIVE)
+        # Every sample is hollow, and the correct ones are then painted over.
+        for colour, rows in zip(colours, (self._positive, ~self._positive), strict=True):
+            self.place(self.dots(theme.PAPER, size, stroke=colour), *self._points[rows].T)
+        self._correct = {
+            cell: self.dots(c, size) for cell, c in zip(("tp", "tn"), colours, strict=True)
+        }
+        self._boundary = self.line(theme.INK, 2.5)
+        self._labels = self.text(14, bold=True, offset=(0, -17))
+        self.on_click(self._pass_through)
+        self._grips = Grips(self, self._pass_through)
+
+    def draw(self) -> None:
+        state = self.state
+        self._draw_boundary()
+        called = state.calls(state.predictions.scores[state.model][self._rows])
+        cells = cell_rows(self._positive, called)
+        for cell, mark in self._correct.items():
+            self.place(mark, *self._points[cells[cell]].T)
+        if len(self._rows) <= _MOST_LABELLED:
+            names = np.select(list(cells.values()), [cell.upper() for cell in cells], "")
+            self.place(self._labels, *self._points.T, text=names)
+        keys = [
+            Key(
+                "dot" if cell in self._correct else "ring",
+                theme.CELL_COLOURS[cell],
+                f"{cell.upper()} {quantity(getattr(state.observed, cell))}",
+            )
+            for cell in CELLS
+        ]
+        keys.append(Key("pale", theme.POSITIVE, f"called {class_names(state)[0]}"))
+        if len(self._rows) < len(state._points):
+            keys.append(Key("none", theme.MUTED, f"{len(self._rows)} of the rows drawn"))
+        self.caption("Decision boundary", keys)
+
+    def _draw_boundary(self) -> None:
+        surface = self.state._surfaces[self.state.model]
+        heights, level = _straightened(surface, self.state.threshold)
+        unit = np.linspace(0, 1, len(surface))
+        contours: Any = contourpy.contour_generator(
+            unit, unit, heights, line_type="Separate", fill_type="OuterOffset"
+        )
+        lines = contours.lines(level)
+        gapped = [np.vstack([shapes.straighten(line), (line[-1, 0], np.nan)]) for line in lines]
+        self.pin(self._boundary, *np.vstack([np.empty((0, 2)), *gapped]).T)
+        along = np.vstack([np.empty((0, 2)), *lines])
+        across, up = along[shapes.evenly_spaced(len(along), _MOST_GRIPS)].T
+        self._grips.place(self.x.from_unit(across), self.y.from_unit(up))
+        # One polygon holds every ring: each is reached from a corner and left the same way.
+        rings = [
+            np.vstack([(0, 0), shapes.straighten(ring)])
+            for points, offsets in zip(*contours.filled(level, np.inf), strict=True)
+            for ring in np.split(points, offsets[1:-1])
+        ]
+        self.pin(self._region, *np.vstack([np.empty((0, 2)), *rings]).T)
+
+    def _pass_through(self, x: float, y: float) -> None:
+        state = self.state
+        surface = state._surfaces[state.model]
+        column, row = (
+            np.abs(line - v).argmin() for line, v in zip(state._axes, (x, y), strict=True)
+        )
+        # Finer than usual: near 0 or 1, a small change of probability moves the boundary far.
+        state.threshold = under_the_mouse(
+            state.sweep, surface[row, column], np.ptp(surface) / 10 or 1
+        )
+
+
+def _straightened(surface: Floats, threshold: float) -> tuple[Floats, float]:
+    """Turn probabilities into log-odds, so that a linear model's contours come out straight."""
+    if not (surface.min() >= 0 and surface.max() <= 1 and 1e-12 < threshold < 1 - 1e-12):
+        return surface, threshold
+    odds = np.append(surface, threshold).clip(1e-15, 1 - 1e-15)
+    odds = np.log(odds / (1 - odds))
+    return odds[:-1].reshape(surface.shape), float(odds[-1])

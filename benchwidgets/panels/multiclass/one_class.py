@@ -1,0 +1,129 @@
+"""One class against the rest, or against another: a two-class problem again."""
+
+import numpy as np
+
+from ...metrics.intervals import wilson_bounds
+from ...metrics.outline import outline_thresholds
+from ...state.counts import CountsState
+from ...state.multiclass import MulticlassState
+from ..kit import shapes, theme
+from ..kit.controls import Binding, Choice, bind
+from ..kit.panel import Panel, Swap, cards, controls
+from ..kit.plot import Key, Plot
+from ..kit.readouts import note
+from ..kit.span import Span
+from ..kit.words import plural, rate
+from ..threshold.matrix import MatrixOf
+
+_THE_REST = -1
+
+
+def one_class(state: MulticlassState) -> list[Panel]:
+    """Return the lists of classes, and the figures of the chosen problem."""
+    classes = state.classes
+
+    def rivals() -> dict[int, str]:
+        others = {i: str(label) for i, label in enumerate(classes) if label != state.positive}
+        return {_THE_REST: "all the rest"} | others
+
+    def set_rival(position: int) -> None:
+        state.negative = None if position == _THE_REST else classes[position]
+
+    def counts() -> CountsState:
+        negative = "the rest" if state.negative is None else state.negative
+        return CountsState(state.confusion, positive=state.positive, negative=negative)
+
+    def left_out() -> str:
+        if state.negative is None:
+            return ""
+        others = _class_sizes(state).sum() - state.confusion.n
+        return (
+            f"The matrix leaves out {plural(others, 'sample')} of these two called a third class."
+        )
+
+    def figures() -> list[Panel]:
+        if state.has_probabilities:
+            return [cards(MatrixOf(counts), ClassROC(state), CalibrationPlot(state))]
+        return [cards(MatrixOf(counts)), note("Curves need probabilities, not predicted classes.")]
+
+    rival = Binding(
+        lambda: _THE_REST if state.negative is None else classes.index(state.negative), set_rival
+    )
+    return [
+        controls(
+            Choice("Class", {label: str(label) for label in classes}, bind(state, "positive")),
+            Choice("Against", rivals, rival),
+            note(left_out),
+        ),
+        Swap(lambda: state.has_probabilities, figures),
+    ]
+
+
+class ClassROC(Plot):
+    """The chosen problem's ROC curve, with the point of the matrix beside it."""
+
+    def __init__(self, state: MulticlassState) -> None:
+        super().__init__()
+        self.state = state
+        self.set_axes(Span(label="False positive rate"), Span(label="True positive rate"))
+        self._fill = self.area([theme.ACCENT], opacity=0.12)
+        self.place(self.line(theme.MUTED, 1.5, "dashed"), [0, 1], [0, 1])
+        self._curve = self.line(theme.ACCENT, 3)
+        self._point = self.dots(theme.INK, 200, stroke=theme.PAPER)
+
+    def draw(self) -> None:
+        state = self.state
+        if not self.changed("curve", state.model, state.positive, state.negative):
+            return
+        if not _class_sizes(state).all():
+            self.clear(self._fill, self._curve, self._point)
+            self.caption("No ROC curve: a class has no samples")
+            return
+        sweep = state.sweep
+        counts = sweep.at(outline_thresholds(sweep))
+        line = shapes.thin(counts.fpr, counts.tpr)
+        self.place(self._curve, *line)
+        self.place(self._fill, *shapes.down_to_axis(*line))
+        self.place(self._point, state.confusion.fpr, state.confusion.tpr)
+        keys = [
+            Key("line", theme.ACCENT, f"AUC {rate(sweep.roc_auc)}", strong=True),
+            Key("dot", theme.INK, "the matrix’s calls"),
+        ]
+        self.caption("ROC curve", keys)
+
+
+class CalibrationPlot(Plot):
+    """Of the samples given a probability of the chosen class, the share that are in it."""
+
+    def __init__(self, state: MulticlassState) -> None:
+        super().__init__()
+        self.state = state
+        self.set_axes(Span(label="Predicted probability"), Span(label="Share in the class"))
+        self.place(self.line(theme.MUTED, 1.5, "dashed"), [0, 1], [0, 1])
+        self._intervals = self.line(theme.POSITIVE, 2, opacity=0.5)
+        self._dots = self.dots(theme.POSITIVE, 90)
+
+    def draw(self) -> None:
+        state = self.state
+        if not self.changed("bins", state.model, state.positive):
+            return
+        bins = state.calibration
+        bounds = [
+            wilson_bounds(share, n, 0.95) for share, n in zip(bins.observed, bins.n, strict=True)
+        ]
+        low, high = np.transpose(bounds)
+        self.place(self._intervals, *shapes.segments(bins.predicted, low, bins.predicted, high))
+        self.place(self._dots, bins.predicted, bins.observed)
+        keys = [
+            Key("dot", theme.POSITIVE, "a bin, with its 95% interval"),
+            Key("dashed", theme.MUTED, "calibrated"),
+        ]
+        self.caption("Calibration, over all samples", keys)
+
+
+def _class_sizes(state: MulticlassState) -> np.ndarray:
+    """Return how many samples are truly positive and truly negative in the chosen problem."""
+    positive = state.matrix.one_vs_rest(state.positive)
+    if state.negative is None:
+        return np.array([positive.n_positive, positive.n_negative])
+    return np.array([positive.n_positive, state.matrix.one_vs_rest(state.negative).n_positive])

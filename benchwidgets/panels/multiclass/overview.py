@@ -1,0 +1,89 @@
+"""The clickable K×K matrix, and each class's measures."""
+
+from typing import Final
+
+import numpy as np
+
+from ...state.multiclass import MulticlassState
+from ...state.view import MulticlassView
+from ..kit import shapes, theme
+from ..kit.readouts import Rows, Table
+from ..kit.words import UNDEFINED, quantity, rate
+from .matrix import ClassMatrixPlot
+
+_MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_AVERAGES: Final = ("macro", "weighted", "micro")
+
+
+class ChoosingMatrix(ClassMatrixPlot):
+    """Click a name or the diagonal for one class against the rest, or a cell for a pair."""
+
+    def __init__(self, state: MulticlassState, view: MulticlassView) -> None:
+        super().__init__(lambda: state.matrix, state.classes, lambda: view.cell_values)
+        self.state, self.view = state, view
+        self._chosen = self.line(theme.INK, 2.5)
+        self.on_click(self._choose, reach_left=1)
+
+    def draw(self) -> None:
+        super().draw()
+        state, k = self.state, len(self.state.classes)
+        i = state.classes.index(state.positive)
+        if "class" not in self.view.shown:
+            self.clear(self._chosen)
+        elif state.negative is None:
+            self.place(self._chosen, *shapes.boxes([0, i], [k, i + 1], [i, 0], [i + 1, k]))
+        else:
+            j = state.classes.index(state.negative)
+            columns, rows = np.array([i, i, j, j]), np.array([i, j, i, j])
+            self.place(self._chosen, *shapes.boxes(columns, columns + 1, rows, rows + 1))
+
+    def _choose(self, x: float, y: float) -> None:
+        state = self.state
+        true, predicted = (state.classes[min(int(v), len(state.classes) - 1)] for v in (x, y))
+        on_a_name = x == 0
+        state.positive = predicted if on_a_name else true
+        state.negative = None if on_a_name or true == predicted else predicted
+        self.view.set_shown("class", True)
+
+
+def per_class(state: MulticlassState, view: MulticlassView) -> Table:
+    """Return each class's measures against the rest, and their averages."""
+
+    def rows() -> Rows:
+        matrix, each = state.matrix, state.matrix.per_class
+        columns = [[rate(value) for value in getattr(each, key)] for key in _MEASURES]
+        body = [
+            [str(label), quantity(n), *values]
+            for label, n, *values in zip(state.classes, each.n_positive, *columns, strict=True)
+        ]
+        for how in _AVERAGES:
+            averages = (rate(matrix.average(key, how)) for key in _MEASURES)
+            body.append([f"{how.capitalize()} average", "", *averages])
+        note = "Macro counts each class alike, and weighted by its size. Micro equals the accuracy."
+        if any(UNDEFINED in row for row in body):
+            note += " Precision is undefined for a class never called, recall for one never true."
+        chosen = state.classes.index(state.positive) if "class" in view.shown else None
+        return Rows(["Class", "n", *_MEASURES.values()], body, chosen, note)
+
+    table = Table(lambda: f"Each class; accuracy {rate(state.matrix.accuracy)}", rows)
+    table.widget.add_class("bw-compact")
+    return table
+
+
+def comparison(state: MulticlassState) -> Table:
+    """Return the table of every model."""
+
+    def rows() -> Rows:
+        body = [
+            [
+                name,
+                rate(model.matrix.accuracy),
+                rate(model.matrix.average("f1", "macro")),
+                "no probabilities" if model.table is None else rate(model.cross_entropy),
+            ]
+            for name, model in state._models.items()
+        ]
+        header = ["Model", "Accuracy", "Macro F1", "Cross-entropy"]
+        return Rows(header, body, state.models.index(state.model))
+
+    return Table("Models", rows)

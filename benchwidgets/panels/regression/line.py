@@ -1,0 +1,108 @@
+"""A line to drag through the points, with the squares that least squares makes least."""
+
+from functools import partial
+
+import numpy as np
+
+from ...state.regression import LineState
+from ...state.stops import round_steps
+from ..kit import shapes, theme
+from ..kit.cloud import Cloud
+from ..kit.controls import Binding, Button, labelled_slider
+from ..kit.grips import Grips
+from ..kit.panel import Panel
+from ..kit.plot import Key, Plot
+from ..kit.span import Span
+from ..kit.words import quantity, shorten
+
+_HANDLES = np.array([0.12, 0.88])  # across the plot
+_MOST_SQUARES = 80
+
+
+def line_controls(state: LineState) -> list[Panel]:
+    """Return the line's keyboard twins, and the button that fits it."""
+    centre, x_span, y_span = (
+        float(state._x.mean()),
+        Span.around(state._x),
+        Span.around(state._y_true),
+    )
+    steepest = 2 * (y_span.high - y_span.low) / (x_span.high - x_span.low)
+
+    def height() -> float:
+        return state.intercept + state.slope * centre
+
+    # The line turns about the middle of the data, not about x = 0, which may be far away.
+    slope = Binding(lambda: state.slope, lambda new: state._set_line(new, height() - new * centre))
+    level = Binding(height, lambda new: state._set_line(state.slope, new - state.slope * centre))
+
+    def written(value: float) -> str:
+        return quantity(state.scale * value)
+
+    return [
+        labelled_slider("Slope", round_steps(-steepest, steepest, 200), slope, written),
+        labelled_slider("Height", round_steps(y_span.low, y_span.high, 150), level, written),
+        Button("Least squares", state.fit_least_squares, primary=True),
+    ]
+
+
+class LinePlot(Plot):
+    """Each of the two handles moves its end of the line up and down."""
+
+    def __init__(self, state: LineState) -> None:
+        super().__init__()
+        self.state = state
+        self._squares = self.area([theme.ACCENT], opacity=0.14)
+        self._sticks = self.line(theme.ACCENT, 1.2)
+        self._mean = self.line(theme.MUTED, 1.5, "dashed")
+        self._cloud = Cloud(self)
+        self._line = self.line(theme.INK, 2.5)
+        self._handles = self.dots(theme.INK, 240, stroke=theme.PAPER)
+        self._grips = [Grips(self, partial(self._drag, end)) for end in (0, 1)]
+
+    def draw(self) -> None:
+        state, fit = self.state, self.state.residuals
+        if self.changed("points", state.scale):
+            x_name, y_name = (shorten(name, 24) for name in state._names)
+            self.set_axes(
+                Span.around(state._x, x_name, 0.08), Span.around(fit.y_true, y_name, 0.25)
+            )
+            self._cloud.place(state._x, fit.y_true)
+            self.place(self._mean, [self.x.low, self.x.high], [fit.mean] * 2)
+        across = np.linspace(0, 1, 201)
+        up = self.y.to_unit(self._heights(across))
+        self.pin(self._line, across, np.where((up >= 0) & (up <= 1), up, np.nan))
+        ends = self.x.from_unit(_HANDLES), self._heights(_HANDLES).clip(self.y.low, self.y.high)
+        self.place(self._handles, *ends)
+        for grips, x, y in zip(self._grips, *ends, strict=True):
+            grips.place(x, y)
+        sign = "−" if state.slope < 0 else "+"
+        intercept, slope = (quantity(state.scale * v) for v in (state.intercept, abs(state.slope)))
+        keys = [
+            Key("line", theme.INK, f"ŷ = {intercept} {sign} {slope} x", strong=True),
+            Key("dashed", theme.MUTED, "the mean"),
+        ]
+        self.caption("Drag the line by its handles", [*keys, self._draw_squares()])
+
+    def _draw_squares(self) -> Key:
+        state, fit = self.state, self.state.residuals
+        rows = slice(None, None, -(-len(state._x) // _MOST_SQUARES))
+        x, true = self.x.to_unit(state._x[rows]), self.y.to_unit(fit.y_true[rows])
+        predicted = self.y.to_unit(fit.y_pred[rows])
+        side = np.abs(true - predicted) * np.where(x < 0.5, 1, -1)  # toward the middle
+        squares = np.clip(shapes.boxes(x, x + side, true, predicted), 0, 1)
+        look = {"colors": [theme.ACCENT] * len(x), "fill_opacities": [0.1] * len(x)}
+        self.pin(self._squares, *squares, **look)
+        self.pin(self._sticks, *shapes.segments(x, true, x, predicted.clip(0, 1)))
+        some = f" of {len(x)} rows" * (len(x) < len(state._x))
+        return Key("pale", theme.ACCENT, f"squared residuals{some}")
+
+    def _heights(self, across: np.ndarray) -> np.ndarray:
+        state = self.state
+        return np.asarray(state.scale * (state.intercept + state.slope * self.x.from_unit(across)))
+
+    def _drag(self, end: int, _: float, y: float) -> None:
+        x, heights = self.x.from_unit(_HANDLES), self._heights(_HANDLES)
+        heights[end] = y
+        left, right = heights / self.state.scale
+        slope = (right - left) / (x[1] - x[0])
+        self.state._set_line(slope, left - slope * x[0])

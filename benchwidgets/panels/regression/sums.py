@@ -1,0 +1,76 @@
+"""RSS beside TSS, and the measures that follow."""
+
+from math import isnan
+
+from ...state.regression import RegressionState
+from ..kit import shapes, theme
+from ..kit.plot import Plot
+from ..kit.readouts import Number, Numbers, Rows, Table
+from ..kit.span import Span
+from ..kit.words import quantity, rate
+
+MEASURES = {
+    "rss": "RSS",
+    "tss": "TSS",
+    "r2": "R²",
+    "rmse": "RMSE",
+    "mae": "MAE",
+    "squared_correlation": "Squared correlation",
+}
+
+
+class SumsPlot(Plot):
+    """Two bars. R² is the share of the first that the second leaves uncovered."""
+
+    def __init__(self, state: RegressionState) -> None:
+        super().__init__(height=128, margins={"left": 2, "right": 2, "top": 2, "bottom": 2})
+        self.state = state
+        self._bars = self.area([theme.FAINT, theme.ACCENT])
+        self._labels = self.text(15, align="start", offset=(0, -13))
+
+    def draw(self) -> None:
+        state, fit = self.state, self.state.residuals
+        self.set_axes(Span(0, max(fit.tss, fit.rss) or 1, ticks={}), Span(ticks={}))
+        colours = [theme.FAINT, theme.model_colour(state.models.index(state.model))]
+        bars = shapes.boxes(0, [fit.tss, fit.rss], [0.55, 0.05], [0.75, 0.25])
+        self.place(self._bars, *bars, colors=colours)
+        labels = [
+            f"TSS {quantity(fit.tss, 4)}: the mean’s",
+            f"RSS {quantity(fit.rss, 4)}: the model’s",
+        ]
+        self.place(self._labels, 0, [0.75, 0.25], text=labels)
+        self.caption("Sums of squared errors")
+
+
+def fit_numbers(state: RegressionState) -> Numbers:
+    """Return the card with R² and the other measures."""
+
+    def lines() -> list[Number]:
+        fit = state.residuals
+        about_r2 = "1 − RSS / TSS" + "; worse than the mean" * (fit.r2 < 0)
+        about_r = "not R²: it forgives any shift or scaling"
+        if isnan(fit.squared_correlation):
+            about_r = "the predictions are constant" if fit.tss else "the truth is constant"
+        return [
+            Number("R²", rate(fit.r2), about_r2 if fit.tss else "the truth is constant", True),
+            Number("RMSE", quantity(fit.rmse)),
+            Number("MAE", quantity(fit.mae)),
+            Number("Squared correlation", rate(fit.squared_correlation), about_r),
+        ]
+
+    return Numbers("", lines)
+
+
+def comparison(state: RegressionState) -> Table:
+    """Return the table of every model."""
+    keys = [key for key in MEASURES if key != "tss"]
+
+    def row(model: str) -> list[str]:
+        fit = state.residuals_of(model)
+        writers = {"r2": rate, "squared_correlation": rate}
+        return [model, *(writers.get(key, quantity)(getattr(fit, key)) for key in keys)]
+
+    header = ["Model", *(MEASURES[key] for key in keys)]
+    return Table(
+        "Models", lambda: Rows(header, [*map(row, state.models)], state.models.index(state.model))
+    )

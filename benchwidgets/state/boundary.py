@@ -1,0 +1,90 @@
+"""A threshold state that also knows the scores all over a plane."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import traitlets
+from numpy.typing import ArrayLike
+
+from ..metrics import Predictions
+from ..metrics.arrays import Floats, numbers
+from ..metrics.labels import list_labels
+from ..resampling.fitting import positive_scores, seeded_clone
+from ..resampling.study import Study
+from .threshold import ThresholdState
+
+_GRID_SIZE, _MARGIN = 161, 0.12
+
+
+class BoundaryState(ThresholdState):
+    """A `ThresholdState` of classifiers' scores on rows with two features."""
+
+    def __init__(
+        self,
+        estimator: Any,
+        X: Any,
+        y: ArrayLike,
+        pos_label: Any,
+        threshold: float | Mapping[str, float] | None,
+    ) -> None:
+        study = Study.check(estimator, X, y, None, pos_label)
+        sides = study.target.sides
+        if study.target.classes is None:
+            raise TypeError("A decision boundary needs a classifier, and this is a regressor.")
+        if sides is None:
+            labels = list_labels(study.target.classes)
+            raise ValueError(f"y has the labels {labels}. Say which is positive with pos_label=...")
+        self._points, self._feature_names = _two_features(X)
+        self._axes = [_grid_line(values) for values in self._points.T]
+        grid = np.column_stack([values.ravel() for values in np.meshgrid(*self._axes)])
+        if hasattr(X, "columns"):  # an estimator that was fitted with names wants them back
+            grid = type(X)(grid, columns=X.columns)
+
+        given = list(estimator.values()) if isinstance(estimator, Mapping) else [estimator]
+        self._fitted_here = not all(map(_is_fitted, given))
+        scores, self._surfaces = {}, {}
+        for name, model in zip(study.estimators, given, strict=True):
+            fitted = model if _is_fitted(model) else seeded_clone(model, 0).fit(X, study.y)
+            if not sides.is_positive(np.asarray(fitted.classes_)).any():
+                raise ValueError(
+                    f"{name} was fitted to the classes {list_labels(fitted.classes_.tolist())}, "
+                    f"without {sides.pos_label!r}. Pass the same labels as y."
+                )
+            scores[name] = positive_scores(fitted, X, sides)
+            self._surfaces[name] = positive_scores(fitted, grid, sides).reshape(_GRID_SIZE, -1)
+        self._own = Predictions.from_scores(y, scores, pos_label=pos_label)
+        super().__init__(self._own, threshold=threshold)
+
+    @traitlets.validate("predictions")
+    def _check_own_predictions(self, proposal: Any) -> Any:
+        if proposal.value is not self._own:
+            raise ValueError("These scores belong to a plane. For others, make a ThresholdState.")
+        return proposal.value
+
+
+def _two_features(X: Any) -> tuple[Floats, list[str]]:
+    values = X.toarray() if hasattr(X, "toarray") else np.asarray(X)
+    if values.shape[1:] != (2,):
+        raise ValueError(
+            f"X has shape {values.shape}, but a plane has two features. Choose two columns, "
+            "or reduce them to two first, with PCA for instance."
+        )
+    names = [str(name) for name in getattr(X, "columns", ["Feature 1", "Feature 2"])]
+    return np.column_stack([numbers(v, f"Column {i} of X") for i, v in enumerate(values.T)]), names
+
+
+def _grid_line(values: Floats) -> Floats:
+    room = _MARGIN * np.ptp(values) or 0.5
+    return np.linspace(values.min() - room, values.max() + room, _GRID_SIZE)
+
+
+def _is_fitted(estimator: Any) -> bool:
+    from sklearn.exceptions import NotFittedError
+    from sklearn.utils.validation import check_is_fitted
+
+    try:
+        check_is_fitted(estimator)
+    except NotFittedError:
+        return False
+    return True

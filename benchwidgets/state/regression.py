@@ -1,0 +1,95 @@
+"""The states of RegressionExplorer: models' predictions, or a line that is drawn by hand."""
+
+from typing import Any
+
+import traitlets
+from numpy.typing import ArrayLike
+
+from ..metrics import Residuals
+from ..metrics.arrays import (
+    Floats,
+    by_model,
+    check_rows_match,
+    number,
+    numbers,
+    positive_number,
+    read_only,
+)
+from ..metrics.predictions import input_name
+from ..metrics.regression import least_squares
+from .base import ModelState, Setting
+
+
+class RegressionState(ModelState):
+    """True values and each model's predictions. `model` and `scale` are settable."""
+
+    scale = Setting(positive_number, 1.0)
+
+    def __init__(self, y_true: ArrayLike, y_pred: Any) -> None:
+        super().__init__()
+        models = by_model(y_pred, "y_pred")
+        inputs = {input_name("y_pred", model, len(models)): v for model, v in models.items()}
+        self._y_true = read_only(numbers(y_true, "y_true"))
+        checked = [read_only(numbers(values, name)) for name, values in inputs.items()]
+        check_rows_match({"y_true": y_true, **inputs})
+        self._y_pred: dict[str, Floats] = dict(zip(models, checked, strict=True))
+        self._residuals: dict[str, Residuals] = {}
+        self.model = self.models[0]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(model={self.model!r}, scale={self.scale:g})"
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(self._y_pred)
+
+    @property
+    def residuals(self) -> Residuals:
+        """The selected model's residuals and measures, with y multiplied by `scale`."""
+        return self.residuals_of(self.model)
+
+    def residuals_of(self, model: str) -> Residuals:
+        """Return any model's residuals and measures, with y multiplied by `scale`."""
+        if model not in self._residuals:
+            pair = self._y_true, self._predicted_by(self._known(model))
+            scaled = pair if self.scale == 1 else (self.scale * values for values in pair)
+            self._residuals[model] = Residuals(*scaled)
+        return self._residuals[model]
+
+    def _predicted_by(self, model: str) -> Floats:
+        return self._y_pred[model]
+
+    @traitlets.observe("scale")
+    def _forget_residuals(self, change: Any) -> None:
+        self._residuals = {}
+
+
+class LineState(RegressionState):
+    """One predictor and a line. `slope` and `intercept` are settable, in y's original units."""
+
+    slope = Setting(number, 0.0)
+    intercept = Setting(number, 0.0)
+
+    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
+        self._x, y_true = read_only(numbers(x, "x")), numbers(y, "y")
+        check_rows_match({"x": x, "y": y})
+        self._names = [str(getattr(v, "name", None) or name) for v, name in ((x, "x"), (y, "y"))]
+        super().__init__(y_true, {"line": y_true})
+        self.intercept = self.residuals.mean
+
+    def fit_least_squares(self) -> None:
+        """Move the line to where the RSS is lowest."""
+        self._set_line(*least_squares(self._x, self._y_true))
+
+    def _set_line(self, slope: float, intercept: float) -> None:
+        with self.hold_trait_notifications():
+            self.slope, self.intercept = slope, intercept
+            self._residuals = {}
+
+    def _predicted_by(self, model: str) -> Floats:
+        predicted: Floats = self.intercept + self.slope * self._x
+        return predicted
+
+    @traitlets.observe("slope", "intercept")
+    def _forget_line(self, change: Any) -> None:
+        self._residuals = {}

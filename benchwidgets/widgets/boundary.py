@@ -1,0 +1,70 @@
+"""BoundaryExplorer."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+
+from .. import datasets
+from ..panels.boundary.plane import PlanePlot
+from ..panels.kit.panel import Panel
+from ..panels.kit.readouts import note
+from ..panels.threshold.matrix import MatrixPlot
+from ..panels.threshold.roc import ROCPlot
+from ..state.boundary import BoundaryState
+from .threshold import ThresholdWidget
+
+
+class BoundaryExplorer(ThresholdWidget[BoundaryState]):
+    """Samples in the plane of two features, and the boundary that the threshold shifts.
+
+    Its `state` is a `ThresholdState`, so the other threshold widgets can link to it.
+
+    Parameters
+    ----------
+    estimator : scikit-learn classifier or pipeline, or a dict of them by name
+        One that is fitted is used as it is, so X and y can be test rows. Otherwise a copy is
+        fitted to X and y.
+    X : array or DataFrame with two columns
+    y : array-like
+    pos_label, threshold : optional
+        As in `ROCExplorer`.
+    show : str or list of str, optional
+        What to unfold at first: anything that ConfusionWidget or ROCExplorer can.
+
+    Examples
+    --------
+    >>> import benchwidgets as bw
+    >>> bw.BoundaryExplorer.example().state.confusion
+    Confusion(tp=4, fp=1, fn=2, tn=5)
+    """
+
+    _state_type = BoundaryState
+    _plots = ("roc", "matrix")
+
+    def __init__(
+        self,
+        estimator: Any,
+        X: Any,
+        y: ArrayLike,
+        *,
+        pos_label: Any = None,
+        threshold: float | Mapping[str, float] | None = None,
+        show: str | Iterable[str] = (),
+    ) -> None:
+        self._open(BoundaryState(estimator, X, y, pos_label, threshold), show)
+
+    @classmethod
+    def example(cls) -> Self:
+        """Fit a logistic regression to twelve made-up points."""
+        from sklearn.linear_model import LogisticRegression
+
+        return cls({"Logistic regression": LogisticRegression()}, *datasets.twelve_points())
+
+    def _cards(self) -> Sequence[Panel]:
+        state, view = self.state, self._view
+        return [PlanePlot(state), ROCPlot(state, view), MatrixPlot(state, view, lists_samples=True)]
+
+    def _switches(self) -> Sequence[Panel]:
+        warning = note("Fitted to these very rows, so the numbers are optimistic.")
+        return [warning.only_when(lambda: self.state._fitted_here)]

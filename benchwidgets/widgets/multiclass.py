@@ -1,0 +1,122 @@
+"""MulticlassExplorer."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from .. import datasets
+from ..panels.kit.controls import Choice, bind, model_choice
+from ..panels.kit.panel import Panel, cards, controls
+from ..panels.kit.readouts import Notices, note
+from ..panels.kit.sections import Section, folded
+from ..panels.kit.words import plural
+from ..panels.multiclass.loss import loss
+from ..panels.multiclass.one_class import one_class
+from ..panels.multiclass.overview import ChoosingMatrix, comparison, per_class
+from ..state.classifier import tidy_frame
+from ..state.multiclass import MulticlassState
+from ..state.view import MulticlassView
+from .base import Widget
+
+_CELL_VALUES = {"counts": "counts", "truth": "% of the truth", "prediction": "% of the prediction"}
+
+
+class MulticlassExplorer(Widget[MulticlassState]):
+    """The K×K matrix and each class's measures. Click a class or a cell for its two-class problem.
+
+    The state has `matrix`, `confusion`, `sweep`, `calibration`, `cross_entropy` and `samples()`.
+    Set its `positive` to choose a class, and its `negative` to another or to None for the rest.
+
+    Parameters
+    ----------
+    y_true : array-like
+    y_pred : array-like, DataFrame or dict
+        Predicted classes, or probabilities as in `metrics.cross_entropy`, or ``{name: either}``.
+    classes : sequence, optional
+        The class of each column of probabilities, and the order of the matrix.
+    pos_label : optional
+        The class that is chosen at first.
+    show : str or list of str, optional
+        What to unfold at first: "class", "loss" or "compare".
+
+    Examples
+    --------
+    >>> import benchwidgets as bw
+    >>> widget = bw.MulticlassExplorer(list("aabbc"), list("abbbc"), pos_label="b")
+    >>> widget.state.confusion
+    Confusion(tp=2, fp=1, fn=0, tn=2)
+    """
+
+    _state_type = MulticlassState
+    _view_type = MulticlassView
+    _view: MulticlassView
+
+    def __init__(
+        self,
+        y_true: ArrayLike,
+        y_pred: Any,
+        *,
+        classes: Sequence[Any] | None = None,
+        pos_label: Any = None,
+        show: str | Iterable[str] = (),
+    ) -> None:
+        state = MulticlassState(y_true, y_pred, classes)
+        if pos_label is not None:
+            state.positive = pos_label
+        self._open(state, show)
+
+    @classmethod
+    def example(cls) -> Self:
+        """Show a logistic regression's held-out probabilities for ten types of real blood cell."""
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+        pbmc, folds = datasets.load_pbmc(), StratifiedKFold(5, shuffle=True, random_state=0)
+        model = LogisticRegression(C=0.02, class_weight="balanced", solver="newton-cg")
+        X = pbmc.expression.to_numpy()
+        chances = cross_val_predict(model, X, pbmc.labels, cv=folds, method="predict_proba")
+        return cls(pbmc.labels, chances, classes=sorted(set(pbmc.labels)))
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each model and class, taken against the rest.
+
+        Returns
+        -------
+        DataFrame
+            The columns are model, class, tp, fp, fn, tn, accuracy, error, precision, recall,
+            specificity, fpr, fnr, npv, fdr, false_omission_rate, f1, mcc, balanced_accuracy,
+            youden_j and prevalence.
+        """
+        labels, models = np.array(self.state.classes, dtype=object), self.state._models
+        frame = tidy_frame((name, labels, model.matrix.per_class) for name, model in models.items())
+        return frame.rename(columns={"threshold": "class"})
+
+    def _panels(self) -> Sequence[Panel]:
+        state, view = self.state, self._view
+        sections = {
+            "class": Section("One class", lambda: one_class(state)),
+            "loss": Section("Cross-entropy", lambda: loss(state)),
+        }
+        if len(state.models) > 1:
+            sections["compare"] = Section("Compare models", lambda: [cards(comparison(state))])
+        return [
+            controls(
+                Choice("Cells show", _CELL_VALUES, bind(view, "cell_values")),
+                model_choice(state),
+                note("Click a class or a cell to look closer."),
+            ),
+            Notices(self._notices),
+            cards(ChoosingMatrix(state, view), per_class(state, view)),
+            *folded(view, sections),
+        ]
+
+    def _notices(self) -> list[str]:
+        tied = self.state._selected.n_tied
+        sentence = f"In {plural(tied, 'row')} the top classes tie, and the first of them is called."
+        return [sentence] * bool(tied)
+
+    def _caption(self) -> str:
+        return self.state.model * (self.state.models != ("model",))

@@ -1,0 +1,115 @@
+"""RegressionExplorer."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import ipywidgets
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from .. import datasets
+from ..panels.kit import theme
+from ..panels.kit.controls import bind, labelled_slider, model_choice
+from ..panels.kit.panel import Group, Panel, cards, controls
+from ..panels.kit.sections import Section, folded
+from ..panels.regression.line import LinePlot, line_controls
+from ..panels.regression.scatter import PredictedAgainstTrue, ResidualPlot
+from ..panels.regression.sums import MEASURES, SumsPlot, comparison, fit_numbers
+from ..state.regression import LineState, RegressionState
+from .base import Widget
+
+_SCALES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100]
+
+
+class RegressionExplorer(Widget[RegressionState]):
+    """Predicted against true values, the residuals, and RSS beside TSS.
+
+    The state's `residuals` has every number. Its `model` and `scale` are settable; `scale`
+    multiplies y and the predictions, which changes RSS and not R².
+
+    Parameters
+    ----------
+    y_true : array-like
+    y_pred : array-like, dict or DataFrame
+        One model's predictions, ``{name: predictions}``, or a column for each model.
+    show : str or list of str, optional
+        What to unfold at first: "compare".
+
+    Examples
+    --------
+    >>> import benchwidgets as bw
+    >>> widget = bw.RegressionExplorer([1, 2, 3, 4], [2, 4, 6, 8])
+    >>> widget.state.scale = 10
+    >>> widget.state.residuals
+    Residuals(n=4, rss=3000, r2=-5)
+    """
+
+    _state_type = RegressionState
+
+    def __init__(self, y_true: ArrayLike, y_pred: Any, *, show: str | Iterable[str] = ()) -> None:
+        self._open(RegressionState(y_true, y_pred), show)
+
+    @classmethod
+    def from_predictor(cls, x: ArrayLike, y: ArrayLike) -> Self:
+        """Make a widget in which you drag a line through the points. It starts at the mean.
+
+        Its state also has a settable `slope` and `intercept`, and `fit_least_squares()`.
+
+        Examples
+        --------
+        >>> state = RegressionExplorer.from_predictor([0, 1, 2], [1, 3, 5]).state
+        >>> state.fit_least_squares()
+        >>> state.slope, state.intercept, state.residuals.r2
+        (2.0, 1.0, 1.0)
+        """
+        return cls.from_state(LineState(x, y))
+
+    @classmethod
+    def example(cls) -> Self:
+        """Show held-out predictions of the gene CD74 from 764 others, in real blood cells."""
+        from sklearn.linear_model import Ridge
+        from sklearn.model_selection import KFold, cross_val_predict
+        from sklearn.neighbors import KNeighborsRegressor
+
+        genes, folds = datasets.load_pbmc().expression, KFold(5, shuffle=True, random_state=0)
+        X, y = genes.drop(columns="CD74").to_numpy(), genes["CD74"]
+        models = {"Ridge": Ridge(alpha=1000), "Nearest cell": KNeighborsRegressor(1)}
+        return cls(y, {name: cross_val_predict(m, X, y, cv=folds) for name, m in models.items()})
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each model, at the present scale.
+
+        Returns
+        -------
+        DataFrame
+            The columns are model, rss, tss, r2, rmse, mae and squared_correlation.
+        """
+        fits = {model: self.state.residuals_of(model) for model in self.state.models}
+        rows = ([model, *(getattr(fit, key) for key in MEASURES)] for model, fit in fits.items())
+        return pd.DataFrame(rows, columns=["model", *MEASURES])
+
+    def _panels(self) -> Sequence[Panel]:
+        state = self.state
+        first: Panel
+        if isinstance(state, LineState):
+            sliders, first = line_controls(state), LinePlot(state)
+        else:
+            sliders, first = [], PredictedAgainstTrue(lambda: state.residuals, self._colour)
+        rescale = labelled_slider("Rescale y", _SCALES, bind(state, "scale"), "× {:g}".format)
+        sums = Group(
+            ipywidgets.VBox(), [SumsPlot(state), fit_numbers(state)], "bw-card", "bw-stack"
+        )
+        compare = {"compare": Section("Compare models", lambda: [cards(comparison(state))])}
+        return [
+            controls(*sliders, rescale, model_choice(state)),
+            cards(first, ResidualPlot(state), sums),
+            *folded(self._view, compare if len(state.models) > 1 else {}),
+        ]
+
+    def _colour(self) -> str:
+        return theme.model_colour(self.state.models.index(self.state.model))
+
+    def _caption(self) -> str:
+        state = self.state
+        parts = [state.model] * (state.model not in ("model", "line"))
+        return ", ".join(parts + [f"y multiplied by {state.scale:g}"] * (state.scale != 1))

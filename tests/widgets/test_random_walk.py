@@ -1,0 +1,108 @@
+"""A seeded walk over every control of every widget, with extreme values."""
+
+import math
+import random
+
+import ipywidgets
+import numpy as np
+import pytest
+from sklearn.dummy import DummyRegressor
+from sklearn.naive_bayes import GaussianNB
+
+import benchwidgets as bw
+from benchwidgets import metrics
+from benchwidgets.panels.kit.controls import Button, Control
+from benchwidgets.panels.kit.plot import Plot
+from benchwidgets.panels.kit.words import rate
+from tests.support import click, drag, failure, numbers, panels, tied_sample
+
+Y, S = tied_sample(5, least=4)
+MODELS = {"ties": S, "flat": 0 * S, "wild": np.exp(40 * S) * np.arange(len(S))}
+X = np.column_stack([S, np.arange(len(S))])
+CHANCES = np.random.default_rng(0).multinomial(3, [1 / 3] * 3, len(S)) / 3
+TYPED = ["0", "1", "-1", "0.5", "1e-300", "1e300", "nan", "inf", "", "abc", "50%", "0.999999"]
+
+WIDGETS = {
+    "confusion": lambda: bw.ConfusionWidget(Y, MODELS, inclusive=True),
+    "counts": lambda: bw.ConfusionWidget.from_counts(tp=4, fp=1, fn=2, tn=5),
+    "labels": lambda: bw.ConfusionWidget.from_labels(Y, {"a": S > 0, "none": S > 99}),
+    "roc": lambda: bw.ROCExplorer(Y, MODELS, lower_is_positive=True),
+    "pr": lambda: bw.PRExplorer(Y, MODELS, groups=np.arange(len(Y)) // 3),
+    "dashboard": lambda: bw.ThresholdDashboard([0, 1], [0, 1]),
+    "builder": lambda: bw.ROCBuilder(Y, MODELS, lower_is_positive=True),
+    "simulator": bw.ScoreSimulator,
+    "boundary": lambda: bw.BoundaryExplorer(GaussianNB(), X, Y),
+    "cv": lambda: bw.CVVisualizer(GaussianNB(), X[:14], Y[:14], groups=np.arange(14) // 2, cv=2),
+    "cv of a regressor": lambda: bw.CVVisualizer(DummyRegressor(), X[:8], S[:8]),
+    "lab": lambda: bw.ResamplingLab(n_studies=3),
+    "risk": bw.RiskExplorer,
+    "regression": lambda: bw.RegressionExplorer(S, MODELS),
+    "line": lambda: bw.RegressionExplorer.from_predictor(S, 1e6 * Y + S),
+    "multiclass": lambda: bw.MulticlassExplorer(1 * Y, {"p": CHANCES, "calls": 2 * Y}),
+}
+
+
+def use(panel, rng):
+    """Do something to a control or a plot, as the browser would."""
+    control = panel.widget
+    if isinstance(panel, Plot):
+        place = [rng.choice([0, 1, -0.3, 1.7, rng.random(), rng.random()]) for _ in "xy"]
+        if rng.random() < 0.5 and any(getattr(m, "enable_move", 0) for m in panel.figure.marks):
+            drag(panel, *place)
+        elif "bw-clickable" in control._dom_classes:
+            click(panel, *np.clip(place, 0, 1))
+    elif isinstance(panel, Button):
+        control.click()
+    elif isinstance(control, ipywidgets.Dropdown):
+        control.index = rng.randrange(len(control.options))
+    elif isinstance(control, ipywidgets.Text):
+        control.value = rng.choice(TYPED)
+    elif isinstance(control, ipywidgets.FloatText):
+        control.value = rng.choice([0, 1, 2, -1, 2.5, 1e9, 1e30])
+    elif isinstance(control, ipywidgets.ToggleButton | ipywidgets.Checkbox):
+        control.value = not control.value or rng.random() < 0.5
+    else:
+        control.value = rng.choice(
+            [control.min, control.max, rng.randint(control.min, control.max)]
+        )
+
+
+def recomputed(state):
+    """The numbers that should be on screen, from the raw data rather than the state's caches."""
+    if isinstance(state, bw.ThresholdState):
+        p, rule = state.predictions, (state.inclusive, state.lower_is_positive)
+        sweep = metrics.sweep(
+            p.y_true, p.scores[state.model], inclusive=rule[0], lower_is_positive=rule[1]
+        )
+        sweep = sweep.at_prevalence(state.prevalence) if state.prevalence else sweep
+        counts = sweep.at(state.threshold)
+        areas = {"AUC": sweep.roc_auc, "Average precision": sweep.average_precision}
+        return areas | {m.name: m(counts) for m in metrics.MEASURES.values()}
+    if isinstance(state, bw.CountsState):
+        counts = state.counts.at_prevalence(state.prevalence) if state.prevalence else state.counts
+        return {m.name: m(counts) for m in metrics.MEASURES.values()}
+    if hasattr(state, "slope"):
+        return {"R²": metrics.r2(1e6 * Y + S, state.intercept + state.slope * S)}
+    if hasattr(state, "residuals"):
+        return {"R²": metrics.r2(S, MODELS[state.model])}
+    if isinstance(state, bw.ResamplingState) and state.finished and state.model == "GaussianNB":
+        values = [v for v in state.result.per_split(state.measure) if not math.isnan(v)]
+        return {"Mean of splits": np.mean(values) if values else math.nan}
+    return {}
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+def test_nothing_breaks_and_no_number_is_stale(name, request):
+    for seed in range(request.config.getoption("--walks")):
+        rng, widget = random.Random(seed), WIDGETS[name]()
+        for _ in range(80):
+            use(rng.choice(panels(widget, Control | Button | Plot)), rng)
+            assert "bw-failed" not in widget._dom_classes, failure(widget)
+            assert "Something went wrong" not in failure(widget)
+            shown, expected = numbers(widget), recomputed(widget.state)
+            for label in shown.keys() & expected.keys():
+                assert shown[label] == rate(expected[label])
+            for mark in (m for plot in panels(widget, Plot) for m in plot.figure.marks):
+                assert np.isfinite(mark.x).all()
+        widget._repr_mimebundle_()
+        widget.close()

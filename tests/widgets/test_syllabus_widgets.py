@@ -1,0 +1,148 @@
+"""RegressionExplorer, BoundaryExplorer and MulticlassExplorer."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.path import Path
+from sklearn import metrics as sk
+from sklearn.datasets import make_circles
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+import benchwidgets as bw
+from benchwidgets.panels.boundary.plane import PlanePlot
+from benchwidgets.panels.multiclass.overview import ChoosingMatrix
+from benchwidgets.panels.regression.line import LinePlot
+from benchwidgets.panels.regression.scatter import PredictedAgainstTrue
+from benchwidgets.panels.threshold.matrix import MatrixPlot
+from tests.metrics.test_regression_and_classes import CLASSES, classified
+from tests.support import click, control, drag, failure, markup, numbers, panel, table, text
+
+X, NOISE = np.random.default_rng(0).normal(size=(2, 30))
+Y = 2 * X + 5 + NOISE
+
+
+def test_rescaling_changes_rss_and_not_r2():
+    widget = bw.RegressionExplorer(Y, {"good": 2 * X + 5, "bad": -Y}, show="compare")
+    before = widget.to_frame()
+    widget.state.scale = 10
+    after = widget.to_frame()
+    assert after.rss.to_numpy() == pytest.approx(100 * before.rss)
+    assert after.r2.tolist() == pytest.approx([sk.r2_score(Y, p) for p in (2 * X + 5, -Y)])
+    assert numbers(widget)["RMSE"] == f"{10 * sk.root_mean_squared_error(Y, 2 * X + 5):.3g}"
+    assert table(widget, "Models")[1]["Squared correlation"] == "1.000"
+
+
+def test_dragging_the_line_and_jumping_to_least_squares():
+    widget = bw.RegressionExplorer.from_predictor(X, Y)
+    state, plot = widget.state, panel(widget, LinePlot)
+    assert numbers(widget)["R²"] == "0.000"
+    state.scale = 10
+    left = plot._handles.y[0]
+    drag(plot, 0.9, 0.05)
+    assert plot._handles.y == pytest.approx([left, 0.05])
+    assert state.residuals.r2 == pytest.approx(sk.r2_score(Y, state.intercept + state.slope * X))
+    assert "worse than the mean" in text(widget)
+    control(widget, "Least squares").click()
+    best = LinearRegression().fit(X[:, None], Y)
+    assert (state.slope, state.intercept) == pytest.approx((best.coef_[0], best.intercept_))
+    assert numbers(widget)["R²"] == f"{best.score(X[:, None], Y):.3f}"
+
+
+def test_a_constant_truth_has_no_r2():
+    widget = bw.RegressionExplorer([0.1] * 3, [0.1, 0.1, 0.2])
+    assert numbers(widget)["R²"] == "undefined"
+    assert "the truth is constant" in text(widget)
+
+
+def test_a_million_rows_become_a_small_image():
+    y, noise = np.random.default_rng(0).normal(size=(2, 1_000_000))
+    cloud = panel(bw.RegressionExplorer(y, y + noise), PredictedAgainstTrue)._cloud
+    assert len(cloud._dots.x) == 0
+    assert 1000 < len(cloud._image.image.value) < 30_000
+
+
+def test_a_linear_boundary_shifts_in_parallel_and_links():
+    widget = bw.BoundaryExplorer.example()
+    roc, plot = bw.ROCExplorer.from_state(widget.state), panel(widget, PlanePlot)
+    model = LogisticRegression().fit(*bw.datasets.twelve_points())
+    assert sorted(plot._labels.text) == ["FN"] * 2 + ["FP"] + ["TN"] * 5 + ["TP"] * 4
+    for x in (0.3, 0.7):
+        drag(plot, x, x)
+        line = plot._boundary
+        ends = np.column_stack([plot.x.from_unit(line.x), plot.y.from_unit(line.y)])
+        chances = model.predict_proba(pd.DataFrame(ends, columns=model.feature_names_in_))[:, 1]
+        assert chances == pytest.approx([roc.state.threshold] * 2, abs=1e-5)
+        assert np.interp(x, *np.sort([line.x, -line.y])) == pytest.approx(-x, abs=0.02)
+
+
+@pytest.mark.parametrize("model", [SVC(), DecisionTreeClassifier(max_depth=4, random_state=0)])
+@pytest.mark.parametrize("positive", [0, 1])
+def test_the_shaded_region_is_where_a_fitted_model_calls_positive(model, positive):
+    points, y = make_circles(200, noise=0.15, factor=0.4, random_state=0)
+    model.fit(points[:100], y[:100])
+    threshold = 0 if isinstance(model, SVC) else 0.5
+    widget = bw.BoundaryExplorer(
+        model, points[100:], y[100:], pos_label=positive, threshold=threshold
+    )
+    called, plot = model.predict(points[100:]) == positive, panel(widget, PlanePlot)
+    assert widget.state.confusion.accuracy == model.score(points[100:], y[100:])
+    region = Path(
+        np.column_stack([plot.x.from_unit(plot._region.x), plot.y.from_unit(plot._region.y)])
+    )
+    assert (region.contains_points(points[100:]) == called).mean() >= 0.98
+    assert "optimistic" not in text(widget)
+    for beyond in (-99, 99, 0, 1):
+        widget.state.threshold = beyond
+        assert not failure(widget)
+
+
+def test_the_boundary_needs_two_features_and_never_fits_the_callers_model():
+    model = LogisticRegression()
+    with pytest.raises(ValueError, match="two features"):
+        bw.BoundaryExplorer(model, np.eye(4), [0, 1, 0, 1])
+    assert "optimistic" in text(bw.BoundaryExplorer(model, np.eye(4)[:, :2], [0, 1, 0, 1]))
+    assert not hasattr(model, "coef_")
+
+
+def test_clicking_a_class_or_a_cell_shows_that_problem():
+    y, chances = classified(0)
+    called = np.array(CLASSES)[chances.argmax(axis=1)]
+    widget = bw.MulticlassExplorer(y, chances, classes=CLASSES)
+    macro = table(widget, "Each class")[4]
+    assert macro["F1"] == f"{sk.f1_score(y, called, average='macro'):.3f}"
+    click(panel(widget, ChoosingMatrix), -0.2, 0.6)
+    tn, fp, fn, tp = sk.confusion_matrix(y == "b", called == "b").ravel()
+    assert list(panel(widget, MatrixPlot)._counts.text) == [str(n) for n in (tp, fp, fn, tn)]
+    assert f"AUC {sk.roc_auc_score(y == 'b', chances[:, 1]):.3f}" in text(widget)
+    click(panel(widget, ChoosingMatrix), 0.6, 0.9)
+    assert (widget.state.positive, widget.state.negative) == ("c", "a")
+    pair = np.isin(y, ["a", "c"])
+    odds = chances[pair, 2] / chances[pair, 0]
+    assert f"AUC {sk.roc_auc_score(y[pair] == 'c', odds):.3f}" in text(widget)
+    assert f"leaves out {np.isin(called[pair], ['b', 'd']).sum()} samples" in text(widget)
+    control(widget, "Class").value = "a"
+    assert widget.state.negative is None
+
+
+def test_each_samples_share_of_the_loss():
+    y, chances = classified(1)
+    widget = bw.MulticlassExplorer(y, pd.DataFrame(chances, columns=CLASSES), show="loss")
+    assert f"Cross-entropy {sk.log_loss(y, chances):.3f}" in text(widget)
+    worst = widget.state.samples().iloc[0]
+    alone = sk.log_loss(y[[worst.name]], chances[[worst.name]], labels=CLASSES)
+    assert worst.share == pytest.approx(alone / sk.log_loss(y, chances, normalize=False))
+
+
+def test_infinite_loss_absent_classes_and_names_as_text():
+    classes = ["<b>x</b>", "b", "never"]
+    models = {"sure": [[1, 0, 0], [1, 0, 0]], "calls": classes[:2]}
+    widget = bw.MulticlassExplorer(classes[:2], models, classes=classes, show=["loss", "class"])
+    assert "Cross-entropy ∞" in text(widget)
+    assert "<b>x" not in markup(widget)
+    widget.state.positive = "never"
+    assert "No ROC curve" in text(widget)
+    widget.state.model = "calls"
+    assert "needs probabilities" in text(widget)
+    assert not failure(widget)
