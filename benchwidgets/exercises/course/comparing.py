@@ -1,0 +1,204 @@
+"""06_comparing_models."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+import benchwidgets as bw
+
+from ...metrics import sweep
+from .. import Choice, Function, Goal, Mistake, Number, definition
+from .material import at_rates, splice
+
+exercise = partial(definition.exercise, topic="06 Comparing models")
+
+
+@exercise("06.partial")
+def _partial(rng: RandomState) -> Number:
+    knee, height = int(rng.choice([5, 10])), int(rng.randint(30, 61))
+    limit, top = knee + int(rng.choice([10, 15, 20])), height + int(rng.randint(15, 31))
+    # Three tied blocks of 100 positives and 100 negatives in all draw exactly these three lines.
+    weights = [height, top - height, 100 - top, knee, limit - knee, 100 - limit]
+    curve = sweep([1, 1, 1, 0, 0, 0], [3, 2, 1, 3, 2, 1], sample_weight=weights)
+    fpr, tpr, most = curve.roc_curve.fpr, curve.roc_curve.tpr, limit / 100
+    area = curve.partial_auc(most)
+    return Number(
+        "A ROC curve joins these points by straight lines. What is its raw partial AUC, for false "
+        f"positive rates from 0 to {most:g}?",
+        area,
+        given={"fpr": fpr, "tpr": tpr, "limit": most},
+        tolerance=0.001,
+        mistakes=[
+            Mistake("whole AUC for partial AUC", curve.roc_auc, "the area under the whole curve."),
+            Mistake(
+                "steps for trapezoids",
+                np.diff(fpr[:3]) @ tpr[1:3],
+                "the area of rectangles. These lines slope, so each piece is a trapezoid.",
+            ),
+            Mistake(
+                "mean TPR for partial AUC",
+                area / most,
+                "the mean height of the curve over that range. The raw area is not rescaled.",
+            ),
+            Mistake(
+                "standardised for raw",
+                curve.partial_auc(most, standardized=True),
+                "the standardised partial AUC, on which chance is 0.5.",
+            ),
+        ],
+        hints=["Sketch it, and shade up to the limit.", "A piece is its width × its mean height."],
+    )
+
+
+@exercise("06.cost")
+def _cost(rng: RandomState) -> Number:
+    tpr, fpr, prevalence = rng.randint([60, 5, 5], [90, 25, 25]) / 100
+    cost_fp, cost_fn = (10 * rng.randint([1, 10], [5, 40])).tolist()
+    c = at_rates(tpr, fpr, prevalence)
+    return Number(
+        f"A classifier has TPR {tpr:g} and FPR {fpr:g}, and the prevalence is {prevalence:g}. A "
+        f"false alarm costs €{cost_fp}, and a miss €{cost_fn}. What is the expected cost of one "
+        "sample, in euros?",
+        c.expected_cost(cost_fp, cost_fn),
+        given={"tpr": tpr, "fpr": fpr, "prevalence": prevalence}
+        | {"cost_fp": cost_fp, "cost_fn": cost_fn},
+        tolerance=0.05,
+        mistakes=[
+            Mistake(
+                "prevalence ignored",
+                2 * at_rates(tpr, fpr).expected_cost(cost_fp, cost_fn),
+                "the sum of cost × rate. Each rate applies only to its own class's share.",
+            ),
+            Mistake(
+                "FP for FN",
+                c.expected_cost(cost_fn, cost_fp),
+                "the cost with the two prices swapped. A miss is a false negative.",
+            ),
+            Mistake(
+                "TPR for FNR",
+                at_rates(1 - tpr, fpr, prevalence).expected_cost(cost_fp, cost_fn),
+                "what you get by charging for the positives that are found, not those missed.",
+            ),
+            Mistake(
+                "priors swapped",
+                at_rates(tpr, fpr, 1 - prevalence).expected_cost(cost_fp, cost_fn),
+                "the cost with π₀ and π₁ swapped. Only a positive can be missed.",
+            ),
+        ],
+        hints=["What share of all samples are false alarms?", "And what share are misses?"],
+    )
+
+
+@exercise("06.threshold")
+def _cheapest(rng: RandomState) -> Goal | None:
+    predictions, observed = splice("4-mer counts")
+    prevalence, cost_fn = int(rng.randint(2, 9)) / 100, int(rng.randint(5, 16))
+    curve = observed.at_prevalence(prevalence)
+    best = curve.best_threshold("cost", cost_fn=cost_fn)
+    as_observed = observed.best_threshold("cost", cost_fn=cost_fn)
+    swapped = curve.best_threshold("cost", cost_fp=cost_fn)
+
+    def cost(threshold: float) -> Any:
+        return curve.at(threshold).expected_cost(1, cost_fn)
+
+    if min(cost(as_observed), cost(swapped)) <= 1.05 * cost(best):
+        return None
+    return Goal(
+        f"Where this model will be used, {prevalence:.0%} of the sequences are donors, and a miss "
+        f"costs as much as {cost_fn} false alarms. Find the threshold with the lowest expected "
+        "cost, to within 3%.",
+        {"threshold": best},
+        start={"threshold": 0.5},
+        widget=lambda: bw.ROCExplorer.from_predictions(predictions, show=["prevalence", "choose"]),
+        reached=lambda s: cost(s.threshold) <= 1.03 * cost(best),
+        describe=lambda s: f"There, a sample costs {cost(s.threshold):.3f} false alarms.",
+        given={"prevalence": prevalence, "cost_fn": cost_fn},
+        mistakes=[
+            Mistake(
+                "prevalence ignored",
+                lambda s: abs(s.threshold - as_observed) < 0.02,
+                "That is best at the test set's prevalence, which is not the one in use.",
+            ),
+            Mistake(
+                "FP for FN",
+                lambda s: abs(s.threshold - swapped) < 0.02,
+                "That is best if the false alarm is the dear error. Here it is the miss.",
+            ),
+        ],
+        hints=[
+            "Tell the widget the prevalence, and then choose the criterion of lowest cost.",
+            "Two boxes for the costs appear. Fill them in, and press Go to the best.",
+        ],
+        explanation="The ROC curve never moved. Only the best point on it did.",
+    )
+
+
+def _least_cost(fpr: Any, tpr: Any, prevalence: float, cost_fp: float, cost_fn: float) -> Any:
+    return np.argmin(at_rates(tpr, fpr, prevalence).expected_cost(cost_fp, cost_fn))
+
+
+@exercise("06.function")
+def _function(rng: RandomState) -> Function:
+    fpr, tpr = np.array([0, 0.02, 0.1, 0.3, 1]), np.array([0, 0.4, 0.7, 0.9, 1])
+    return Function(
+        "Write `cheapest(fpr, tpr, prevalence, cost_fp, cost_fn)`. The first two are numpy arrays "
+        "of ROC points. Return the position of the point with the lowest expected cost; of equal "
+        "ones, the first.",
+        _least_cost,
+        cases={
+            "rare positives": (fpr, tpr, int(rng.randint(2, 8)) / 100, 1, int(rng.randint(3, 9))),
+            "dear misses": (fpr, tpr, 0.3, 1, int(rng.randint(4, 8))),
+            "a tie": (np.array([0, 0.25, 0.5, 1]), np.array([0, 0.5, 0.75, 1]), 0.5, 1, 1),
+            "no positives": (fpr, tpr, 0.0, 1, 5),
+        },
+        mistakes=[
+            Mistake(
+                "prevalence ignored",
+                lambda f, t, p, a, b: _least_cost(f, t, 0.5, a, b),
+                "The choice does not depend on the prevalence.",
+            ),
+            Mistake(
+                "FP for FN",
+                lambda f, t, p, a, b: _least_cost(f, t, p, b, a),
+                "The two costs have changed places.",
+            ),
+            Mistake(
+                "a cost for its position",
+                lambda f, t, p, a, b: at_rates(t, f, p).expected_cost(a, b).min(),
+                "That is the lowest cost. Return which point has it.",
+            ),
+        ],
+        hints=["The formula above works on whole arrays.", "`np.argmin` gives the first lowest."],
+    )
+
+
+@exercise("06.gain")
+def _gain(rng: RandomState) -> Choice:
+    a, gain = rng.randint([78, 2], [88, 4]) / 100
+    return Choice(
+        f"On the same test set, model A has AUC {a:.2f} ± 0.04 and model B has {a + gain:.2f} ± "
+        f"0.04. The paired interval for B − A is {gain - 0.01:.2f} to {gain + 0.01:.2f}. All three "
+        "are 95% intervals. What do you conclude?",
+        "B ranks better, though perhaps not where it matters",
+        mistakes=[
+            Mistake(
+                "overlap taken for no difference",
+                "Nothing, since the two AUCs' intervals overlap",
+                "Both AUCs rise and fall with the same samples. Which interval allows for that?",
+            ),
+            Mistake(
+                "higher AUC taken for dominance",
+                "B is better at every threshold",
+                "An area says nothing about where it was gained. Curves can cross.",
+            ),
+            Mistake(
+                "pairing taken for an error",
+                "There is an error: a difference cannot be surer than its parts",
+                "It can, when the parts err together: hard samples are hard for both models.",
+            ),
+        ],
+        hints=["Which interval is about the question asked?", "Does that one contain 0?"],
+        explanation="Test the difference itself, and then look at the part of the curve you need.",
+    )

@@ -1,0 +1,232 @@
+"""02_confusion_matrix."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+import benchwidgets as bw
+
+from ...metrics import Confusion, sweep
+from .. import Choice, Function, Goal, Mistake, Number, definition
+from .material import cells, count_for_rate, draw_counts, ranked_samples, splice, threshold_where
+
+exercise = partial(definition.exercise, topic="02 Confusion matrix")
+
+
+@exercise("02.recall")
+def _recall(rng: RandomState) -> Number:
+    c = draw_counts(rng)
+    return Number(
+        f"A model calls {c.tp + c.fp} sequences donors, and {c.tp} of them are. It calls "
+        f"{c.fn + c.tn} other sequences non-donors, and {c.fn} of those are donors after all. "
+        "What is its recall?",
+        c.recall,
+        given=cells(c),
+        mistakes=[
+            Mistake(
+                "precision for recall",
+                c.precision,
+                "TP/(TP+FP), the precision. Recall divides by the real positives, not the calls.",
+            ),
+            Mistake("FNR for recall", c.fnr, "FN/(TP+FN), the share of donors that is missed."),
+            Mistake("accuracy for recall", c.accuracy, "the accuracy. Recall ignores negatives."),
+            count_for_rate(c.tp, "donors found"),
+        ],
+        hints=[
+            "Draw the matrix, and fill in its four cells first.",
+            "How many real donors are there, found or not? What share of them was found?",
+        ],
+    )
+
+
+@exercise("02.specificity")
+def _specificity(rng: RandomState) -> Number:
+    c = draw_counts(rng)
+    return Number(
+        f"scikit-learn's `confusion_matrix` prints `[[{c.tn}, {c.fp}], [{c.fn}, {c.tp}]]`. What is "
+        "the specificity?",
+        c.specificity,
+        given=cells(c),
+        mistakes=[
+            Mistake(
+                "FPR for specificity",
+                c.fpr,
+                "FP/(FP+TN), the false positive rate. Specificity counts the negatives that are "
+                "called rightly.",
+            ),
+            Mistake(
+                "FP for FN",
+                c.npv,
+                "TN/(TN+FN): FP and FN have changed places. The real negatives are TN and FP.",
+            ),
+            Mistake(
+                "layouts mixed up",
+                c.precision,
+                "what you get by reading the matrix as [[TP, FP], [FN, TN]]. scikit-learn puts the "
+                "negatives first.",
+            ),
+            Mistake("recall for specificity", c.recall, "the recall, which is about positives."),
+            count_for_rate(c.tn, "true negatives"),
+        ],
+        hints=[
+            "Switch the Layout of a widget above, to see which cell is where.",
+            "In scikit-learn each row is a true class. You need only one row.",
+        ],
+    )
+
+
+@exercise("02.f1")
+def _f1(rng: RandomState) -> Number:
+    precision, recall = rng.randint([75, 15], [98, 45]) / 100
+    # Any counts with these two rates have the same F1.
+    f1 = Confusion(tp=1, fp=1 / precision - 1, fn=1 / recall - 1, tn=0).f1
+    return Number(
+        f"A cautious variant caller has precision {precision:g} and recall {recall:g}. What is its "
+        "F-score?",
+        f1,
+        given={"precision": precision, "recall": recall},
+        mistakes=[
+            Mistake(
+                "an arithmetic F-score",
+                (precision + recall) / 2,
+                "the arithmetic mean, in which a good precision hides a poor recall. The F-score "
+                "is the harmonic mean.",
+            ),
+            Mistake(
+                "a geometric F-score",
+                np.sqrt(precision * recall),
+                "the geometric mean. The F-score is the harmonic mean.",
+            ),
+            Mistake(
+                "F-score without its 2",
+                f1 / 2,
+                "PR/(P+R). Try that on P = R = 1: a perfect classifier should score 1.",
+            ),
+        ],
+        hints=[
+            "The result lies nearer the smaller of the two.",
+            "Take the mean of 1/precision and 1/recall, and then 1 over that.",
+        ],
+    )
+
+
+@exercise("02.accuracy")
+def _accuracy(rng: RandomState) -> Choice:
+    rare = int(rng.randint(1, 5))
+    return Choice(
+        f"In a screen, {rare}% of variants are pathogenic. A model is {100 - rare}% accurate. What "
+        "do you know about its recall?",
+        "Nothing: it could even be 0",
+        mistakes=[
+            Mistake(
+                "accuracy for recall",
+                f"It is about {100 - rare}%",
+                "Accuracy is mostly about the common class. Recall is only about the rare one.",
+            ),
+            Mistake(
+                "prevalence for recall",
+                f"It is about {rare}%",
+                "That is the share of variants that are pathogenic, whatever the model does.",
+            ),
+            Mistake(
+                "accuracy trusted under imbalance",
+                "It is above 50%, since the model beats a coin",
+                "A coin is the wrong baseline here. How accurate is calling every variant benign?",
+            ),
+        ],
+        hints=["Think of the laziest model.", "Fill in its matrix for 100 variants."],
+        explanation="Calling everything benign is that accurate, and finds no pathogenic variant.",
+    )
+
+
+@exercise("02.threshold")
+def _threshold(rng: RandomState) -> Goal:
+    predictions, curve = splice("4-mer counts")
+    wanted, every = int(rng.randint(68, 76)) / 100, curve.at(curve.thresholds)
+    recall = round(
+        float(every.recall[every.precision >= wanted].max() - rng.randint(7, 11) / 100), 2
+    )
+
+    def reached(counts: Confusion) -> Any:
+        return (counts.precision >= wanted) & (counts.recall >= recall)
+
+    return Goal(
+        f"The lab wants at least {wanted:.0%} of the called donors to be real, and at least "
+        f"{recall:.0%} of the real donors to be called. Find a threshold that does both.",
+        {"threshold": threshold_where(curve, reached(every))},
+        start={"threshold": 0.5},
+        widget=lambda: bw.ConfusionWidget.from_predictions(predictions),
+        reached=lambda s: reached(curve.at(s.threshold)),
+        describe=lambda s: _rates(curve.at(s.threshold)),
+        given={"precision": wanted, "recall": recall},
+        mistakes=[
+            Mistake(
+                "precision for recall",
+                lambda s: 0 <= curve.at(s.threshold).recall - wanted < 0.03,
+                "Your recall meets the first demand, but that one is about the called donors.",
+            ),
+            Mistake(
+                "threshold too high",
+                lambda s: curve.at(s.threshold).recall < recall,
+                "Too many real donors are missed.",
+            ),
+            Mistake(
+                "threshold too low",
+                lambda s: curve.at(s.threshold).precision < wanted,
+                "Too many of the calls are false.",
+            ),
+        ],
+        hints=[
+            "Give each of the two demands its measure's name.",
+            "Raising the threshold lowers recall, and as a rule raises precision.",
+        ],
+    )
+
+
+def _rates(counts: Confusion) -> str:
+    if not counts.tp + counts.fp:
+        return "Nothing is called."
+    return f"Precision is {counts.precision:.3f} and recall is {counts.recall:.3f}."
+
+
+def _counts(y: Any, scores: Any, t: float, order: str = "tp fp fn tn", tie: bool = False) -> Any:
+    counts = sweep(y, scores, inclusive=tie).at(t)
+    return [getattr(counts, cell) for cell in order.split()]
+
+
+@exercise("02.function")
+def _function(rng: RandomState) -> Function:
+    y, scores = ranked_samples(rng, 4, 6)
+    return Function(
+        "Write `confusion_counts(y_true, scores, threshold)`, which returns `tp, fp, fn, tn`. "
+        "`y_true` is a numpy array of 0s and 1s. A score above the threshold is called positive.",
+        _counts,
+        cases={
+            "ten samples": (y, scores, 0.42),
+            "a tie on the threshold": (np.array([1, 0, 1]), np.array([0.5, 0.5, 0.9]), 0.5),
+            "no positives": (np.array([0, 0, 0]), np.array([0.1, 0.2, 0.8]), 0.5),
+        },
+        mistakes=[
+            Mistake(
+                ">= for >",
+                partial(_counts, tie=True),
+                "A score equal to the threshold is being called positive. It is not above it.",
+            ),
+            Mistake(
+                "FP for FN",
+                partial(_counts, order="tp fn fp tn"),
+                "FP and FN have changed places. A false positive is called positive, falsely.",
+            ),
+            Mistake(
+                "layouts mixed up",
+                partial(_counts, order="tn fp fn tp"),
+                "That is scikit-learn's order, with TN first.",
+            ),
+        ],
+        hints=[
+            "Start with two arrays of booleans: `called`, and `y_true == 1`.",
+            "`&` is and, `~` is not, and `.sum()` counts the Trues.",
+        ],
+    )

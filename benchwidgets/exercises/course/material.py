@@ -1,0 +1,64 @@
+"""Data and mistakes that several notebooks' exercises use."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+import benchwidgets as bw
+
+from ...metrics import Confusion, Predictions, Sweep, sweep
+from ..question import Mistake
+
+
+def draw_counts(rng: RandomState) -> Confusion:
+    """Draw a classifier that is better than chance, with fewer positives than negatives."""
+    tp, fp, fn, tn = rng.randint([20, 8, 5, 60], [70, 45, 30, 200]).tolist()
+    return Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
+
+
+def cells(counts: Confusion) -> dict[str, Any]:
+    """Name the four counts."""
+    return {"tp": counts.tp, "fp": counts.fp, "fn": counts.fn, "tn": counts.tn}
+
+
+def at_rates(tpr: Any, fpr: Any, prevalence: float = 0.5) -> Confusion:
+    """Return each cell's share of a population, for a classifier with these rates."""
+    positives, negatives = prevalence, 1 - prevalence
+    return Confusion(
+        tp=tpr * positives, fp=fpr * negatives, fn=(1 - tpr) * positives, tn=(1 - fpr) * negatives
+    )
+
+
+def count_for_rate(count: float, what: str) -> Mistake:
+    """Make the mistake of forgetting to divide."""
+    message = f"the number of {what}. The question asks for a share, so divide: by what?"
+    return Mistake("a count for a rate", count, message)
+
+
+def ranked_samples(rng: RandomState, n_positive: int, n_negative: int) -> tuple[Any, Any]:
+    """Draw classes, and distinct scores that fall from first to last. Positives tend to lead."""
+    n = n_positive + n_negative
+    y = (np.arange(n) < n_positive).astype(int)
+    order = np.argsort(-(rng.random_sample(n) + 0.3 * y))
+    return y[order], np.sort(rng.permutation(np.arange(5, 100, 5))[:n])[::-1] / 100
+
+
+def only(predictions: Predictions, model: str) -> Predictions:
+    """Keep one model, so that a goal's widget offers no other."""
+    return replace(predictions, scores={model: predictions.scores[model]})
+
+
+@cache
+def splice(model: str) -> tuple[Predictions, Sweep]:
+    """Return one model's real predictions of splice donors, and their sweep."""
+    predictions = only(bw.datasets.splice_predictions(), model)
+    return predictions, sweep(predictions.y_true, predictions.scores[model])
+
+
+def threshold_where(curve: Sweep, fits: Any) -> float:
+    """Return the middle one of the thresholds that fit; `fits` has a boolean for each."""
+    thresholds = curve.thresholds[fits]
+    return float(thresholds[len(thresholds) // 2])

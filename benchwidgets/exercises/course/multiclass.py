@@ -1,0 +1,201 @@
+"""10_multiclass."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from ...metrics import ClassMatrix, cross_entropy
+from .. import Bug, Choice, Function, Mistake, Number, definition
+from .material import count_for_rate
+
+exercise = partial(definition.exercise, topic="10 Many classes")
+
+_TYPES = ("T", "B", "NK")
+
+
+def _matrix(rng: RandomState) -> ClassMatrix:
+    counts = rng.randint(1, 13, size=(3, 3))
+    np.fill_diagonal(counts, rng.randint([90, 30, 5], [160, 60, 16]))
+    return ClassMatrix(_TYPES, counts)
+
+
+def _rows(matrix: ClassMatrix) -> dict[str, Any]:
+    called = {f"called_{name}": row for name, row in zip(_TYPES, matrix.counts, strict=True)}
+    return {"truly": _TYPES} | called
+
+
+@exercise("10.precision")
+def _precision(rng: RandomState) -> Number:
+    matrix = _matrix(rng)
+    c = matrix.one_vs_rest("NK")
+    return Number(
+        "Three types of lymphocyte are classified. Taking NK cells against the rest, what is the "
+        "precision?",
+        c.precision,
+        given=_rows(matrix),
+        mistakes=[
+            Mistake(
+                "recall for precision",
+                c.recall,
+                "the recall: you divided by the cells that truly are NK, not those called so.",
+            ),
+            Mistake(
+                "one rival for the rest",
+                matrix.one_vs_one("NK", "T").precision,
+                "NK against T cells alone. The rest includes the B cells.",
+            ),
+            Mistake(
+                "accuracy for precision", matrix.accuracy, "the accuracy over all three types."
+            ),
+            count_for_rate(c.tp, "NK cells found"),
+        ],
+        hints=["Which entries are the NK calls?", "Which one of those is right?"],
+    )
+
+
+@exercise("10.macro")
+def _macro(rng: RandomState) -> Number:
+    matrix = _matrix(rng)
+    return Number(
+        "Here is another model. What is its macro-averaged recall?",
+        matrix.average("recall", "macro"),
+        given=_rows(matrix),
+        mistakes=[
+            Mistake(
+                "micro for macro",
+                matrix.accuracy,
+                "the micro average, or accuracy, in which the many T cells drown the few NK cells.",
+            ),
+            Mistake(
+                "precision for recall",
+                matrix.average("precision", "macro"),
+                "the macro precision. Recall divides by the true classes, which are columns here.",
+            ),
+            Mistake(
+                "a sum for a mean",
+                3 * matrix.average("recall", "macro"),
+                "the sum of the three recalls.",
+            ),
+        ],
+        hints=["Find each type's recall first.", "In a macro average, every class counts alike."],
+    )
+
+
+def _against_the_rest(counts: Any, k: int) -> Any:
+    c = ClassMatrix(tuple(range(len(counts))), counts).one_vs_rest(k)
+    return c.tp, c.fp, c.fn, c.tn
+
+
+@exercise("10.function")
+def _function(rng: RandomState) -> Function:
+    return Function(
+        "Write `one_vs_rest(matrix, k)`, which returns `tp, fp, fn, tn` for class number k. The "
+        "matrix is a numpy array, with the calls in rows and the truth in columns.",
+        _against_the_rest,
+        cases={
+            "three classes": (_matrix(rng).counts, int(rng.randint(3))),
+            "a class with no samples": (np.array([[5, 1, 0], [2, 7, 0], [1, 3, 0]]), 2),
+            "two classes, tied in size": (np.array([[4, 1], [2, 5]]), 0),
+        },
+        mistakes=[
+            Mistake(
+                "FP for FN",
+                lambda m, k: _against_the_rest(m.T, k),
+                "FP and FN have changed places. Row k holds the samples that are called k.",
+            ),
+            Mistake(
+                "TN from the diagonal only",
+                lambda m, k: (*_against_the_rest(m, k)[:3], np.trace(m) - m[k, k]),
+                "TN counts only the diagonal. A mix-up between two other classes is a TN too.",
+            ),
+        ],
+        hints=["`matrix[k]` is a row, and `matrix[:, k]` a column.", "TN is all that is left."],
+    )
+
+
+def _probabilities(rng: RandomState, n: int) -> Any:
+    first, second = rng.randint(1, 10, size=(2, n)) * 5
+    return (
+        np.array([rng.permutation([a, b, 100 - a - b]) for a, b in zip(first, second, strict=True)])
+        / 100
+    )
+
+
+@exercise("10.entropy")
+def _entropy(rng: RandomState) -> Number:
+    chances, truth = _probabilities(rng, 4), rng.randint(3, size=4)
+    loss = cross_entropy(truth, chances, classes=range(3))
+    columns = {f"p_{name}": column for name, column in zip(_TYPES, chances.T, strict=True)}
+    return Number(
+        "A model gives these probabilities to four cells. What is its cross-entropy?",
+        loss,
+        given={"truth": np.array(_TYPES)[truth]} | columns,
+        mistakes=[
+            Mistake(
+                "the called class for the true class",
+                -np.log(chances.max(axis=1)).mean(),
+                "the loss of each cell's likeliest type. Take the probability of its true type.",
+            ),
+            Mistake("a sum for a mean", 4 * loss, "the total loss. Take the mean over the cells."),
+            Mistake("wrong logarithm", loss / np.log(2), "in bits. Use the natural logarithm."),
+            Mistake("wrong logarithm", loss / np.log(10), "to base 10. Use the natural logarithm."),
+            Mistake("minus sign forgotten", -loss, "the mean log-probability. A loss is positive."),
+        ],
+        hints=["Only one probability in each column matters.", "`-np.log(p)` is one cell's loss."],
+    )
+
+
+@exercise("10.calibration")
+def _calibration(rng: RandomState) -> Choice:
+    real = 5 * int(rng.randint(11, 15))
+    return Choice(
+        f"Of the cells to which a model gives a probability of about 0.9 of being B cells, {real}% "
+        "are. What follows?",
+        "It is overconfident there, and may still rank the cells well",
+        mistakes=[
+            Mistake(
+                "over- and underconfidence swapped",
+                "It is underconfident there, and may still rank the cells well",
+                "Compare what it promised with what it delivered. Which is higher?",
+            ),
+            Mistake(
+                "calibration for ranking",
+                "Its ROC-AUC for B cells must be poor",
+                "The AUC depends only on the order of the scores, not on their values.",
+            ),
+            Mistake(
+                "precision for recall",
+                f"Its recall for B cells is {real}%",
+                "That share is of the cells with one score, not of the real B cells.",
+            ),
+        ],
+        hints=["What would a calibrated model deliver?", "Does squaring all scores reorder them?"],
+        explanation="Calibration can be mended on held-out data, without changing the ranking.",
+    )
+
+
+@exercise("10.bug")
+def _bug(rng: RandomState) -> Bug:
+    classes = np.array(["B", "NK", "T"])
+    return Bug(
+        "`mean_loss(y_true, probabilities, classes)` should give the cross-entropy. `classes` "
+        "names the columns. The function is right for some models, and not for others. Mend it.",
+        lambda y, p, names: cross_entropy(y, p, classes=names.tolist()),
+        buggy=lambda y, p, names: cross_entropy(y, p, classes=sorted(names.tolist())),
+        cases={
+            "columns in alphabetical order": (classes, _probabilities(rng, 3), classes),
+            "columns in another order": (classes, _probabilities(rng, 3), np.array(_TYPES)),
+            "a class with no samples": (classes[1:], _probabilities(rng, 2), np.array(_TYPES)),
+        },
+        mistakes=[
+            Mistake(
+                "the called class for the true class",
+                lambda y, p, names: -np.log(p.max(axis=1)).mean(),
+                "That now takes each row's highest probability, whatever the truth is.",
+            )
+        ],
+        hints=["How does it find a label's column?", "It should take `classes` as they come."],
+        explanation="Match columns to classes by name. In scikit-learn they follow `classes_`.",
+    )

@@ -1,0 +1,167 @@
+"""11_your_own_data. The numbers come from notebooks/data/results.csv."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from ...metrics import Sweep, roc_auc, sweep
+from .. import Bug, Choice, Mistake, Number, definition
+from .material import count_for_rate, ranked_samples
+from .results_file import results_table
+
+exercise = partial(definition.exercise, topic="11 Your own data")
+
+
+def _word_model(unscored: float | None = None) -> Sweep:
+    """Sweep the word model, with its unscored rows dropped or given this score."""
+    table = results_table()
+    table = table.dropna() if unscored is None else table.fillna(unscored)
+    return sweep(table["truth"], table["word_model"], pos_label="donor")
+
+
+@exercise("11.missing")
+def _missing(rng: RandomState) -> Number:
+    threshold = int(rng.randint(30, 66)) / 100
+    c = _word_model(unscored=0).at(threshold)
+    return Number(
+        "In use, a sequence without a score is never called. Counting those too, what share of "
+        f"all the donors in the file does `word_model` find at a threshold of {threshold:g}?",
+        c.recall,
+        given={"threshold": threshold},
+        mistakes=[
+            Mistake(
+                "missing rows dropped",
+                _word_model().at(threshold).recall,
+                "the recall among the rows that have a score. The others are donors too.",
+            ),
+            Mistake(
+                "missing rows counted as found",
+                _word_model(unscored=1).at(threshold).recall,
+                "the recall if every unscored donor were called.",
+            ),
+            Mistake("precision for recall", c.precision, "the share of the calls that is right."),
+            count_for_rate(c.tp, "donors found"),
+        ],
+        hints=[
+            "Set the threshold in the dashboard, and read TP and FN.",
+            "The dropped rows are not in that matrix. To which cell do they belong?",
+        ],
+        explanation="Rows seldom go missing at random, so say how many did, and of which class.",
+    )
+
+
+@exercise("11.direction")
+def _direction(rng: RandomState) -> Choice:
+    return Choice(
+        "The ROC curve of `p_other` lies far below the diagonal. What should you do?",
+        "Find out what the column means, and then set lower_is_positive",
+        mistakes=[
+            Mistake(
+                "below the diagonal taken for useless",
+                "Drop it, since it is worse than guessing",
+                "Guessing lies on the diagonal. To be that far from it takes information.",
+            ),
+            Mistake(
+                "direction chosen from the data",
+                "Report the larger of AUC and 1 − AUC, for every model",
+                "Then even noise scores above 0.5, and swapped labels would go unnoticed.",
+            ),
+            Mistake(
+                "wrong positive class",
+                "Make 'other' the positive class for the whole file",
+                "That turns the other models upside down, and changes what precision means.",
+            ),
+        ],
+        hints=["Read the column's name.", "Which end of it would you expect donors at?"],
+        explanation="It is the probability of not being a donor, which settles its direction.",
+    )
+
+
+@exercise("11.perfect")
+def _perfect(rng: RandomState) -> Choice:
+    return Choice(
+        "Look at the scores of `final_score` in the dashboard. Which is the "
+        "likeliest reason for its AUC?",
+        "The true class went into the score",
+        mistakes=[
+            Mistake(
+                "leakage taken for skill",
+                "It is simply a flawless model",
+                "Real labels have errors, and real classes overlap. Compare it with `word_model`.",
+            ),
+            Mistake(
+                "imbalance blamed for AUC",
+                "There are fewer donors than others",
+                "The AUC does not depend on the prevalence.",
+            ),
+            Mistake(
+                "leakage taken for luck",
+                "It had a lucky test set",
+                "Luck does not order hundreds of rows without one slip.",
+            ),
+        ],
+        hints=[
+            "Is there any overlap between the classes?",
+            "What would a model have to know, to do that?",
+        ],
+        explanation="Treat a perfect result as a bug until you have found out how it was made.",
+    )
+
+
+@exercise("11.precision")
+def _precision(rng: RandomState) -> Number:
+    threshold, prevalence = (rng.randint([55, 1], [76, 5]) / 100).tolist()
+    c = _word_model().at(threshold)
+    expected = c.at_prevalence(prevalence)
+    return Number(
+        f"The file is enriched in donors. In your real candidates only {prevalence:.0%} are. Going "
+        "by the rows that have a score, what precision should you expect of `word_model` there, at "
+        f"a threshold of {threshold:g}?",
+        expected.precision,
+        given={"threshold": threshold, "prevalence": prevalence},
+        mistakes=[
+            Mistake(
+                "prevalence ignored",
+                c.precision,
+                "the precision in the file, where donors are far more common than in use.",
+            ),
+            Mistake("recall for precision", c.recall, "the recall, which does carry over."),
+            Mistake(
+                "FDR for precision", expected.fdr, "the share of the calls that will be false."
+            ),
+        ],
+        hints=[
+            "Choose the model and type the threshold in the dashboard.",
+            "Open its Prevalence section. Or use `at_prevalence` on its `state.observed`.",
+        ],
+    )
+
+
+def _by_id(label_ids: Any, y: Any, score_ids: Any, scores: Any) -> float:
+    return roc_auc(y[np.argsort(label_ids)], scores[np.argsort(score_ids)])
+
+
+@exercise("11.bug")
+def _bug(rng: RandomState) -> Bug:
+    y, scores = ranked_samples(rng, 4, 4)
+    ids, shuffled = rng.permutation(8) + 11, rng.permutation(8)
+    tied = np.array([2, 1, 3]), np.array([0, 1, 0]), np.array([1, 2, 3]), np.array([0.5, 0.5, 0.1])
+    return Bug(
+        "Labels and scores often come in two files, each with its own column of sample numbers. "
+        "`joined_auc(label_ids, y_true, score_ids, scores)` makes good models look like guessing. "
+        "Mend it.",
+        _by_id,
+        buggy=lambda label_ids, y, score_ids, scores: roc_auc(y, scores[np.argsort(score_ids)]),
+        cases={"eight samples": (ids, y, ids[shuffled], scores[shuffled]), "a tie": tied},
+        mistakes=[
+            Mistake(
+                "rows paired by position",
+                lambda label_ids, y, score_ids, scores: roc_auc(y, scores),
+                "The rows are now paired by position, and the two files differ in order.",
+            )
+        ],
+        hints=["What does it assume about the file of labels?", "Put both in the same order."],
+        explanation="With pandas, `merge` on the identifier, and pass `validate='one_to_one'`.",
+    )

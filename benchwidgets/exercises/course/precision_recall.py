@@ -1,0 +1,232 @@
+"""04_precision_recall."""
+
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+import benchwidgets as bw
+
+from ...metrics import Predictions, Sweep, average_precision, sweep
+from .. import Bug, Choice, Function, Goal, Mistake, Number, definition
+from .material import at_rates, count_for_rate, ranked_samples, splice, threshold_where
+
+exercise = partial(definition.exercise, topic="04 Precision and recall")
+
+
+@exercise("04.precision")
+def _precision(rng: RandomState) -> Number:
+    positives, negatives = (rng.randint([2, 5], [9, 20]) * [100, 10_000]).tolist()
+    tpr, fpr = rng.randint([70, 1], [96, 6]) / 100
+    prevalence = positives / (positives + negatives)
+    return Number(
+        f"You scan {positives} enhancers and {negatives:,} background windows, with TPR {tpr:g} "
+        f"and FPR {fpr:g}. What is the precision?",
+        at_rates(tpr, fpr, prevalence).precision,
+        given={"positives": positives, "negatives": negatives, "tpr": tpr, "fpr": fpr},
+        mistakes=[
+            Mistake(
+                "prevalence ignored",
+                at_rates(tpr, fpr).precision,
+                "TPR/(TPR+FPR), which holds only if the two classes are equally large.",
+            ),
+            Mistake("recall for precision", tpr, "the recall. Precision divides by the calls."),
+            Mistake(
+                "specificity for precision",
+                1 - fpr,
+                "1 − FPR, the specificity. That is a share of the background, not of the calls.",
+            ),
+            Mistake(
+                "FDR for precision",
+                at_rates(tpr, fpr, prevalence).fdr,
+                "the share of the calls that is false.",
+            ),
+            count_for_rate(tpr * positives, "enhancers found"),
+        ],
+        hints=["Turn each rate into a count of windows.", "TP = TPR × P, and FP = FPR × N."],
+        explanation="A small share of a huge class is still a crowd.",
+    )
+
+
+@exercise("04.baseline")
+def _baseline(rng: RandomState) -> Choice:
+    share = int(rng.randint(2, 9)) / 100
+    return Choice(
+        f"{share:.0%} of the windows are enhancers, and a model gives them all random scores. What "
+        "does its PR curve look like?",
+        f"Flat, at a precision of {share:g}",
+        given={"prevalence": share},
+        mistakes=[
+            Mistake(
+                "prevalence ignored",
+                "Flat, at a precision of 0.5",
+                "That needs equal classes. What share of a random handful of windows is real?",
+            ),
+            Mistake(
+                "ROC baseline for PR baseline",
+                "The diagonal from (0, 0) to (1, 1)",
+                "That is chance in a ROC plot. Would random calls get purer as you made more?",
+            ),
+            Mistake(
+                "FDR for precision",
+                f"Flat, at a precision of {1 - share:g}",
+                "That is the share of a random handful that is background.",
+            ),
+        ],
+        hints=["Random scores call a random sample.", "What is the precision of calling all?"],
+        explanation="So always report a PR area together with the prevalence.",
+    )
+
+
+@exercise("04.area")
+def _area(rng: RandomState) -> Number | None:
+    y, scores = ranked_samples(rng, 3, 6)
+    if not y[0]:
+        return None  # so that every way of drawing trapezoids starts at precision 1
+    ranked = sweep(y, scores)
+    precision, recall = ranked.pr_curve.precision, ranked.pr_curve.recall
+    return Number(
+        "Class 1 is positive. What is the average precision of this ranking?",
+        ranked.average_precision,
+        given={"score": scores, "truth": y},
+        mistakes=[
+            Mistake(
+                "trapezoids for average precision",
+                np.trapezoid(np.append(1, precision), np.append(0, recall)),
+                "the area of trapezoids, which join the points by straight lines. Use steps: each "
+                "positive counts with the precision reached when it is found.",
+            ),
+            Mistake(
+                "averaged over every threshold",
+                precision.mean(),
+                "the mean precision over all nine cuts. Only those that gain recall count.",
+            ),
+            Mistake(
+                "ROC-AUC for average precision", ranked.roc_auc, "the area under the ROC curve."
+            ),
+        ],
+        hints=[
+            "Go down the ranking, and stop at each positive.",
+            "At each stop, what share of the samples so far is positive? Average the three.",
+        ],
+    )
+
+
+@cache
+def _rare_donors() -> tuple[Predictions, Sweep]:
+    predictions, curve = splice("Intron bases")
+    return predictions, curve.at_prevalence(0.01)
+
+
+@exercise("04.threshold")
+def _threshold(rng: RandomState) -> Goal:
+    predictions, curve = _rare_donors()
+    wanted, every = int(rng.randint(40, 66)) / 100, curve.at(curve.thresholds)
+
+    def widget() -> Any:
+        explorer = bw.PRExplorer.from_predictions(predictions)
+        explorer.state.prevalence = 0.01
+        return explorer
+
+    return Goal(
+        "These are real splice predictions, reweighted as if 1% of the sequences were donors. "
+        f"Call as few sequences as you can, while finding at least {wanted:.0%} of the donors. Up "
+        "to 0.05 more recall will do. Then read off the precision.",
+        {"threshold": threshold_where(curve, abs(every.recall - wanted - 0.025) < 0.02)},
+        start={"threshold": 0.5},
+        widget=widget,
+        reached=lambda s: wanted <= curve.at(s.threshold).recall <= wanted + 0.05,
+        describe=lambda s: f"Recall is {curve.at(s.threshold).recall:.3f}.",
+        given={"recall": wanted},
+        mistakes=[
+            Mistake(
+                "threshold too high",
+                lambda s: curve.at(s.threshold).recall < wanted,
+                "Too few of the donors are found.",
+            ),
+            Mistake(
+                "threshold too low",
+                lambda s: curve.at(s.threshold).recall > wanted,
+                "That finds enough, but with more calls than are needed.",
+            ),
+        ],
+        hints=["The share of donors found is on the x axis.", "Drag the point along the curve."],
+        explanation="The precision there is what a lab would live with at this prevalence.",
+    )
+
+
+def _at_recall(y: Any, scores: Any, recall: float) -> float:
+    return sweep(y, scores).precision_at_recall(recall) if y.any() else np.nan
+
+
+def _first_to_reach(y: Any, scores: Any, recall: float) -> Any:
+    curve = sweep(y, scores).pr_curve if y.any() else None
+    return curve.precision[curve.recall >= recall][0] if curve else np.nan
+
+
+@exercise("04.function")
+def _function(rng: RandomState) -> Function:
+    falling = np.array([0.9, 0.7, 0.5, 0.3, 0.1])
+    return Function(
+        "Write `precision_at_recall(y_true, scores, recall)`: the highest precision among the "
+        "thresholds whose recall is at least `recall`. With no positives, return `np.nan`.",
+        _at_recall,
+        cases={
+            "ten samples": (*ranked_samples(rng, 4, 6), 0.7),
+            "a recall that is met exactly": (np.array([1, 0, 0, 1, 0]), falling, 0.5),
+            "precision that recovers": (np.array([0, 1, 1, 1, 0]), falling, 0.3),
+            "a tie": (np.array([1, 0, 0]), np.array([0.8, 0.8, 0.1]), 0.9),
+            "no positives": (np.array([0, 0]), np.array([0.2, 0.7]), 0.5),
+        },
+        mistakes=[
+            Mistake(
+                "first threshold for best threshold",
+                _first_to_reach,
+                "That stops at the first threshold with enough recall. A later one can be purer.",
+            ),
+            Mistake(
+                "> for at least",
+                lambda y, s, r: _at_recall(y, s, r + 1e-9),
+                "A recall that equals the demand meets it.",
+            ),
+            Mistake(
+                "ties split",
+                lambda y, s, r: _at_recall(y, s - 1e-9 * np.arange(len(s)), r),
+                "That cuts between tied scores. A threshold calls all of them, or none.",
+            ),
+        ],
+        hints=[
+            "Loop over `np.unique(scores)`. For each, call that score and all that are higher.",
+            "Collect the precisions at which recall is high enough, and return their `max`.",
+        ],
+    )
+
+
+@exercise("04.bug")
+def _bug(rng: RandomState) -> Bug:
+    return Bug(
+        "Nearly all cells pass quality control (class 1), and the score is higher for good cells. "
+        "`rare_class_area(y_true, scores)` should give the average precision of finding the few "
+        "bad ones. It makes good models look dreadful. Mend it.",
+        lambda y, s: average_precision(1 - y, -s),
+        buggy=lambda y, s: average_precision(1 - y, s),
+        cases={
+            "ten cells": ranked_samples(rng, 7, 3),
+            "a perfect model": (np.array([1, 1, 1, 0]), np.array([0.9, 0.8, 0.7, 0.1])),
+            "a tie": (np.array([1, 1, 0]), np.array([0.9, 0.4, 0.4])),
+        },
+        mistakes=[
+            Mistake(
+                "classes not swapped",
+                average_precision,
+                "That is the area for the common class, which is high whatever the model does.",
+            ),
+            Mistake(
+                "only the scores swapped",
+                lambda y, s: average_precision(y, -s),
+                "The scores now point to the bad cells, but the labels to the good ones.",
+            ),
+        ],
+        hints=["Which cells come first in its ranking?", "Two things must be turned round."],
+    )

@@ -1,0 +1,218 @@
+"""05_errors_and_prevalence."""
+
+from functools import partial
+from typing import Any
+
+from numpy.random import RandomState
+
+import benchwidgets as bw
+
+from ...metrics import Confusion
+from .. import Bug, Choice, Goal, Mistake, Number, definition
+from .material import at_rates, cells, count_for_rate, draw_counts
+
+exercise = partial(definition.exercise, topic="05 Errors and prevalence")
+
+
+@exercise("05.fdr")
+def _fdr(rng: RandomState) -> Number:
+    c = draw_counts(rng)
+    return Number(
+        f"A peak caller gives TP {c.tp}, FP {c.fp}, FN {c.fn} and TN {c.tn}. What is its false "
+        "discovery rate on these data?",
+        c.fdr,
+        given=cells(c),
+        mistakes=[
+            Mistake(
+                "FPR for FDR",
+                c.fpr,
+                "FP/(FP+TN), the false positive rate. FDR divides by the predicted positives.",
+            ),
+            Mistake(
+                "precision for FDR", c.precision, "the precision: the discoveries that are true."
+            ),
+            Mistake(
+                "FOR for FDR",
+                c.false_omission_rate,
+                "FN/(FN+TN), the false omission rate. A discovery is a positive call.",
+            ),
+            Mistake("FP for FN", c.fnr, "FN/(TP+FN). A false discovery is a false positive."),
+            count_for_rate(c.fp, "false discoveries"),
+        ],
+        hints=[
+            "A discovery is a positive call. How many are there?",
+            "What share of them is false?",
+        ],
+    )
+
+
+@exercise("05.transfer")
+def _transfer(rng: RandomState) -> Choice:
+    return Choice(
+        "A test was validated on equal numbers of patients and controls. It will now screen the "
+        "public, in whom the disease is rare but looks the same. Which figures still hold?",
+        "α and power",
+        mistakes=[
+            Mistake(
+                "posterior taken for likelihood",
+                "FDR and FOR",
+                "Those are conditioned on the call, so they depend on who comes to be tested.",
+            ),
+            Mistake(
+                "prevalence ignored",
+                "Precision and recall",
+                "One of those two mixes the classes in its denominator.",
+            ),
+            Mistake(
+                "accuracy trusted under imbalance",
+                "Accuracy and power",
+                "Accuracy weighs each class's errors by the size of that class.",
+            ),
+        ],
+        hints=["Multiply one true class by 100.", "Which denominators stay within one true class?"],
+        explanation="Likelihood measures describe the test; posterior ones, also who takes it.",
+    )
+
+
+@exercise("05.for")
+def _omission(rng: RandomState) -> Number:
+    alpha, beta, prevalence = rng.randint([2, 15, 4], [11, 41, 16]) / 100
+    c = at_rates(1 - beta, alpha, prevalence)
+    return Number(
+        f"A test has α = {alpha:g} and β = {beta:g}, and the prevalence is {prevalence:g}. A "
+        "sample is called negative. What is the probability that it is positive after all?",
+        c.false_omission_rate,
+        given={"alpha": alpha, "beta": beta, "prevalence": prevalence},
+        tolerance=0.0005,
+        mistakes=[
+            Mistake(
+                "FDR for FOR",
+                c.fdr,
+                "the FDR, P(y=0 | ŷ=1). Here the call is negative, so the condition is ŷ=0.",
+            ),
+            Mistake(
+                "prevalence ignored",
+                at_rates(1 - beta, alpha).false_omission_rate,
+                "β/(β + 1 − α), which holds only if the two classes are equally common.",
+            ),
+            Mistake("β for FOR", beta, "β, P(ŷ=0 | y=1). The question asks the other way round."),
+            Mistake(
+                "joint for conditional",
+                c.fn,
+                "βπ₁, the misses as a share of all samples. Only negative calls are in question.",
+            ),
+            Mistake("NPV for FOR", c.npv, "the probability that the negative call is right."),
+        ],
+        hints=[
+            "Imagine 10,000 samples, and fill in the four cells.",
+            "Negative calls come from βπ₁ and from (1 − α)π₀. What share is the first?",
+        ],
+    )
+
+
+@exercise("05.prevalence")
+def _break_even(rng: RandomState) -> Goal:
+    tp, fp = rng.randint([70, 2], [96, 9]).tolist()
+    counts = Confusion(tp=tp, fp=fp, fn=100 - tp, tn=100 - fp)
+
+    def fdr(settings: Any) -> Any:
+        prevalence = 0.5 if settings.prevalence is None else settings.prevalence
+        return counts.at_prevalence(prevalence).fdr
+
+    return Goal(
+        f"This test found {tp} of 100 positives, with {fp} false alarms among 100 negatives. Find "
+        "the prevalence at which half of its discoveries are false: an FDR from 0.4 to 0.6.",
+        {"prevalence": fp / (tp + fp)},
+        start={"prevalence": None},
+        widget=lambda: bw.ConfusionWidget.from_counts(**cells(counts), show="prevalence"),
+        reached=lambda s: 0.4 <= fdr(s) <= 0.6,
+        describe=lambda s: f"The FDR is {fdr(s):.3f}.",
+        given=cells(counts),
+        mistakes=[
+            Mistake(
+                "prevalence too high",
+                lambda s: fdr(s) < 0.4,
+                "Positives are still common enough to outnumber the false alarms.",
+            ),
+            Mistake(
+                "prevalence too low",
+                lambda s: fdr(s) > 0.6,
+                "Positives are now so rare that false alarms outnumber them.",
+            ),
+        ],
+        hints=["Leave the counts alone, and move the prevalence.", "You want TP to equal FP."],
+        explanation="That is about α/power. Where positives are rarer, most calls are false.",
+    )
+
+
+@exercise("05.budget")
+def _budget(rng: RandomState) -> Number:
+    budget = 50 * int(rng.randint(4, 11))
+    alpha, power, prevalence = rng.randint([2, 60, 1], [8, 91, 4]) / 100
+    c = at_rates(power, alpha, prevalence)
+    return Number(
+        f"Your enhancer model has α = {alpha:g} and power {power:g}, and {prevalence:.0%} of the "
+        f"windows are enhancers. You can pay for {budget} reporter assays, on a random pick of its "
+        "calls. How many enhancers do you expect to confirm?",
+        budget * c.precision,
+        given={"budget": budget, "alpha": alpha, "power": power, "prevalence": prevalence},
+        tolerance=1,
+        mistakes=[
+            Mistake(
+                "recall for precision",
+                budget * power,
+                "budget × power. Power is a share of the enhancers, but you assay calls.",
+            ),
+            Mistake(
+                "prevalence ignored",
+                budget * at_rates(power, alpha).precision,
+                "what you would confirm if half of all windows were enhancers.",
+            ),
+            Mistake(
+                "FPR for FDR",
+                budget * (1 - alpha),
+                "budget × (1 − α). But α is a share of the background, not of the calls.",
+            ),
+            Mistake("FDR for precision", budget * c.fdr, "the number of assays that are wasted."),
+            Mistake(
+                "a rate for a count",
+                c.precision,
+                "on the scale of a share. The question asks for a number of enhancers.",
+            ),
+        ],
+        hints=["What share of the calls is real?", "Precision is γπ₁ / (γπ₁ + απ₀)."],
+    )
+
+
+@exercise("05.bug")
+def _bug(rng: RandomState) -> Bug:
+    alpha, beta, prevalence = (rng.randint([1, 10, 1], [10, 40, 20]) / 100).tolist()
+    return Bug(
+        "According to `fdr(alpha, beta, prevalence)`, a test that misses more positives makes "
+        "purer discoveries. That cannot be. Mend it.",
+        lambda a, b, p: at_rates(1 - b, a, p).fdr,
+        buggy=lambda a, b, p: at_rates(b, a, p).fdr,
+        cases={
+            "a screen": (alpha, beta, prevalence),
+            "a test that misses nothing": (0.05, 0.0, 0.5),
+            "no positives": (0.05, 0.2, 0.0),
+        },
+        mistakes=[
+            Mistake(
+                "prevalence ignored",
+                lambda a, b, p: at_rates(1 - b, a).fdr,
+                "The result no longer depends on the prevalence.",
+            ),
+            Mistake(
+                "FOR for FDR",
+                lambda a, b, p: at_rates(1 - b, a, p).false_omission_rate,
+                "That is now the false omission rate, which is about negative calls.",
+            ),
+            Mistake(
+                "priors swapped",
+                lambda a, b, p: at_rates(1 - b, a, 1 - p).fdr,
+                "π₀ and π₁ have changed places. False alarms come from the negatives.",
+            ),
+        ],
+        hints=["Which cell is `beta * prevalence`?", "Which two cells make up the discoveries?"],
+    )

@@ -1,0 +1,187 @@
+"""07_risk."""
+
+from functools import partial
+from math import log, log10, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+import benchwidgets as bw
+
+from ...metrics import vapnik_bound
+from ...state.risk import RiskState
+from .. import Bug, Choice, Goal, Mistake, Number, definition
+
+exercise = partial(definition.exercise, topic="07 Risk")
+
+
+@exercise("07.expected")
+def _expected(rng: RandomState) -> Number:
+    motif, bound_with, bound_without = rng.randint([10, 60, 5], [41, 91, 26]) / 100
+    wrong = int(rng.randint(1, 4))
+    return Number(
+        f"Suppose that we knew P(x, y): {motif:.0%} of all sites have a motif, and a factor binds "
+        f"{bound_with:.0%} of those and {bound_without:.0%} of the others. A classifier calls a "
+        f"site bound if it has the motif. It got {wrong} of its 20 training sites wrong. What is "
+        "its expected risk, under the 0/1 loss?",
+        motif * (1 - bound_with) + (1 - motif) * bound_without,
+        given={"motif": motif, "bound_with": bound_with, "bound_without": bound_without},
+        mistakes=[
+            Mistake(
+                "training error for test error",
+                wrong / 20,
+                "the empirical risk, on 20 sites. The expected risk is over all sites.",
+            ),
+            Mistake(
+                "P(x) ignored",
+                (1 - bound_with + bound_without) / 2,
+                "the plain mean of two error rates. Weight each by how common its sites are.",
+            ),
+            Mistake(
+                "rates added",
+                1 - bound_with + bound_without,
+                "the sum of two error rates. Weight each by how common its sites are.",
+            ),
+            Mistake(
+                "accuracy for error",
+                motif * bound_with + (1 - motif) * (1 - bound_without),
+                "the probability of a right call. Risk is the expected loss.",
+            ),
+        ],
+        hints=[
+            "There are four kinds of site. In which two is the call wrong?",
+            "The integral becomes a sum: add the probabilities of those two kinds.",
+        ],
+    )
+
+
+@exercise("07.bound")
+def _bound(rng: RandomState) -> Number:
+    h, m, risk = int(rng.randint(4, 21)), 100 * int(rng.randint(5, 31)), rng.randint(5, 21) / 100
+    bound = vapnik_bound(risk, h, m)
+    return Number(
+        f"A learner of capacity {h} has an empirical risk of {risk:g} on {m:,} samples. What is "
+        "Vapnik's bound on its expected risk, at η = 0.05?",
+        bound,
+        given={"h": h, "m": m, "empirical": risk},
+        mistakes=[
+            Mistake("Φ for the bound", bound - risk, "Φ alone, the most that the gap should be."),
+            Mistake(
+                "training error for test error",
+                risk,
+                "the empirical risk, with nothing added for the learner's capacity.",
+            ),
+            Mistake(
+                "square root forgotten", risk + (bound - risk) ** 2, "the sum without the root."
+            ),
+            Mistake(
+                "wrong logarithm",
+                risk + sqrt((h * (log10(2 * m / h) + 1) - log10(0.05 / 4)) / m),
+                "the result with logarithms to base 10. `np.log` is the natural one.",
+            ),
+            Mistake(
+                "confidence term's sign",
+                risk + sqrt((h * (log(2 * m / h) + 1) + log(0.05 / 4)) / m),
+                "the result if ln(η/4) is added. It is negative, and is subtracted.",
+            ),
+        ],
+        hints=["Type Φ into the cell, with `np.log` and `np.sqrt`.", "The bound has two terms."],
+    )
+
+
+@exercise("07.samples")
+def _samples(rng: RandomState) -> Goal:
+    pieces, target = int(rng.randint(5, 13)), int(rng.randint(42, 50)) / 100
+
+    def state(settings: Any) -> RiskState:
+        return RiskState(experiment="complexity", **vars(settings))
+
+    return Goal(
+        f"With a complexity of {pieces} or more, get Vapnik's bound down to {target:g}: a "
+        "guarantee that is only a little better than a coin's 0.5.",
+        {"complexity": pieces, "n": 2000, "random_state": 0},
+        start={"complexity": pieces, "n": 60, "random_state": 0},
+        widget=bw.RiskExplorer,
+        reached=lambda s: s.complexity >= pieces and state(s).bound <= target,
+        describe=lambda s: f"You have {s.n:,} samples, and a complexity of {s.complexity}.",
+        given={"complexity": pieces, "bound": target},
+        mistakes=[
+            Mistake(
+                "complexity too low",
+                lambda s: s.complexity < pieces,
+                f"Keep the complexity at {pieces} or more.",
+            ),
+            Mistake(
+                "expected risk for the bound",
+                lambda s: state(s).expected_risk <= target,
+                "The expected risk is low enough, but only a simulation can see it. The bound is "
+                "not there yet.",
+            ),
+        ],
+        hints=["Φ depends mostly on h/m.", "You may not lower h, so what is left?"],
+        explanation="See how far below the bound the expected risk is.",
+    )
+
+
+@exercise("07.vacuous")
+def _vacuous(rng: RandomState) -> Choice:
+    bound = int(rng.randint(11, 20)) / 10
+    return Choice(
+        f"For your classifier, Vapnik's bound comes out at {bound:g}. What does that tell you "
+        "about its error rate?",
+        "Nothing that you did not know",
+        mistakes=[
+            Mistake(
+                "a bound taken for an estimate",
+                "It is worse than guessing",
+                "An upper bound does not say that the risk is near it.",
+            ),
+            Mistake(
+                "a loose bound taken for overfitting",
+                "It must be far above the training error",
+                "The bound allows a large gap. It does not show that there is one.",
+            ),
+            Mistake(
+                "a vacuous bound taken for an error",
+                "The sum is wrong, since a bound cannot exceed 1",
+                "Nothing in the formula keeps Φ small when h/m is large.",
+            ),
+        ],
+        hints=["Write out what the bound claims.", "How large can an error rate be?"],
+        explanation="Every error rate is below that. Estimate the risk on held-out data instead.",
+    )
+
+
+@exercise("07.bug")
+def _bug(rng: RandomState) -> Bug:
+    falling = np.sort(rng.permutation(40)[:7])[::-1] / 100
+    validation, test = rng.randint(20, 45, size=(2, 7)) / 100
+    tied = np.array([0.3, 0.2, 0.1]), np.array([0.4, 0.3, 0.3]), np.array([0.45, 0.35, 0.32])
+    return Bug(
+        "`reported_error(training, validation, test)` gets a network's three errors at every "
+        "epoch. It should stop early, at the first of the best epochs, and return an honest "
+        "estimate of that network's risk. Mend it.",
+        lambda train, validation, test: test[validation.argmin()],
+        buggy=lambda train, validation, test: validation.min(),
+        cases={"seven epochs": (falling, validation, test), "a tie for the best epoch": tied},
+        mistakes=[
+            Mistake(
+                "tuned on the test set",
+                lambda train, validation, test: test.min(),
+                "Now the test set chooses the epoch, and so its error is optimistic too.",
+            ),
+            Mistake(
+                "training error for test error",
+                lambda train, validation, test: train[validation.argmin()],
+                "That is the training error at the chosen epoch.",
+            ),
+            Mistake(
+                "stopped by the training error",
+                lambda train, validation, test: test[train.argmin()],
+                "The training error falls to the end, so that never stops early.",
+            ),
+        ],
+        hints=["The epoch is chosen rightly.", "Which rows have had no say in anything?"],
+        explanation="One set fits, one chooses, and one measures.",
+    )

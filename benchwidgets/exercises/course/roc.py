@@ -1,0 +1,227 @@
+"""03_roc."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+import benchwidgets as bw
+
+from ...metrics import roc_auc, sweep
+from .. import Bug, Choice, Function, Goal, Mistake, Number, definition
+from .material import count_for_rate, ranked_samples, splice, threshold_where
+
+exercise = partial(definition.exercise, topic="03 ROC curves")
+
+
+@exercise("03.fpr")
+def _fpr(rng: RandomState) -> Number:
+    y, scores = ranked_samples(rng, 4, 7)
+    threshold = scores[y == 0][rng.randint(2, 5)]
+    c = sweep(y, scores).at(threshold)
+    return Number(
+        f"Class 1 is positive. What is the false positive rate at a threshold of {threshold:g}?",
+        c.fpr,
+        given={"score": scores, "truth": y, "threshold": threshold},
+        mistakes=[
+            Mistake(
+                ">= for >",
+                sweep(y, scores, inclusive=True).at(threshold).fpr,
+                "what you get by calling the score that equals the threshold. It is not above it.",
+            ),
+            Mistake(
+                "specificity for FPR",
+                c.specificity,
+                "the specificity: how well negatives are recognised. FPR is how often they are "
+                "not.",
+            ),
+            Mistake("FDR for FPR", c.fdr, "FP/(TP+FP). FPR divides by the real negatives."),
+            Mistake("divided by all rows", c.fp / c.n, "FP/n. FPR stays within the negatives."),
+            count_for_rate(c.fp, "false positives"),
+        ],
+        hints=["Cross out the positives.", "What share of the rest lies above the threshold?"],
+    )
+
+
+@exercise("03.invert")
+def _invert(rng: RandomState) -> Choice | None:
+    fpr, tpr = rng.randint([60, 10], [95, 45]).tolist()
+    if fpr + tpr == 100:
+        return None
+    point = "({:.2f}, {:.2f})".format
+    x, y = fpr / 100, tpr / 100
+    return Choice(
+        f"A classifier sits at (FPR, TPR) = {point(x, y)}, below the diagonal. You invert every "
+        "one of its calls. Where is it now?",
+        point(1 - x, 1 - y),
+        given={"fpr": x, "tpr": y},
+        mistakes=[
+            Mistake(
+                "mirrored in the diagonal",
+                point(y, x),
+                "That swaps the axes. But a positive stays a positive when its call is inverted.",
+            ),
+            Mistake(
+                "below the diagonal taken for always wrong",
+                point(0, 1),
+                "Only a classifier that is always wrong inverts to a perfect one.",
+            ),
+            Mistake(
+                "one class inverted",
+                point(x, 1 - y),
+                "The calls on the negatives are inverted too.",
+            ),
+        ],
+        hints=[
+            "Take 100 positives: how many were called?",
+            "Now it is the others that are called.",
+        ],
+        explanation="Worse than chance is still information.",
+    )
+
+
+def _pairs(y: Any, scores: Any, tie: float) -> Any:
+    """Return the share of pairs ranked rightly, with a tie counting as much as `tie`."""
+    gaps = np.subtract.outer(scores[y == 1], scores[y == 0])
+    return np.mean((gaps > 0) + tie * (gaps == 0)) if gaps.size else np.nan
+
+
+def _with_a_tie(rng: RandomState) -> tuple[Any, Any]:
+    y, scores = ranked_samples(rng, 3, 4)
+    i = rng.choice(np.flatnonzero(np.diff(y)))
+    scores[i + 1] = scores[i]
+    return y, scores
+
+
+@exercise("03.pairs")
+def _auc_by_hand(rng: RandomState) -> Number:
+    y, scores = _with_a_tie(rng)
+    auc = roc_auc(y, scores)
+    return Number(
+        "Class 1 is positive. Find the AUC by counting pairs.",
+        auc,
+        given={"score": scores, "truth": y},
+        mistakes=[
+            Mistake(
+                "a tie counted as a loss", _pairs(y, scores, 0), "the share if a tie is wrong."
+            ),
+            Mistake("a tie counted as a win", _pairs(y, scores, 1), "the share if a tie is right."),
+            Mistake("ranking reversed", 1 - auc, "the share of pairs in which the negative leads."),
+            count_for_rate(auc * 12, "pairs that are ranked rightly"),
+        ],
+        hints=[
+            "Pair every positive with every negative. How many pairs is that?",
+            "For each positive, count the negatives that score lower, and a half for each tie.",
+        ],
+    )
+
+
+@exercise("03.threshold")
+def _threshold(rng: RandomState) -> Goal:
+    predictions, curve = splice("4-mer counts")
+    most, every = int(rng.randint(4, 13)) / 100, curve.at(curve.thresholds)
+    enough = every.tpr[every.fpr <= most].max() - 0.03
+    return Goal(
+        f"At most {most:.0%} of the non-donors may raise a false alarm. Within that limit, find as "
+        "many donors as you can: a TPR within 0.03 of the best will do.",
+        {"threshold": threshold_where(curve, (every.fpr <= most) & (every.tpr >= enough))},
+        start={"threshold": 0.5},
+        widget=lambda: bw.ROCExplorer.from_predictions(predictions),
+        reached=lambda s: (c := curve.at(s.threshold)).fpr <= most and c.tpr >= enough,
+        describe=lambda s: "You are at (FPR, TPR) = ({0.fpr:.3f}, {0.tpr:.3f}).".format(
+            curve.at(s.threshold)
+        ),
+        given={"most_fpr": most},
+        mistakes=[
+            Mistake(
+                "specificity for FPR",
+                lambda s: abs(curve.at(s.threshold).specificity - most) < 0.02,
+                "That sets the specificity to the limit. False alarms are counted by the FPR.",
+            ),
+            Mistake(
+                "threshold too low",
+                lambda s: curve.at(s.threshold).fpr > most,
+                "That is too many false alarms.",
+            ),
+            Mistake(
+                "threshold too high",
+                lambda s: curve.at(s.threshold).tpr < enough,
+                "That is within the limit, but leaves some of it unused.",
+            ),
+        ],
+        hints=["The limit is a vertical line in the plot.", "Go up the curve until you meet it."],
+    )
+
+
+def _auc(y: Any, scores: Any) -> float:
+    return roc_auc(y, scores) if 0 < y.sum() < len(y) else np.nan
+
+
+def _auc_unguarded(y: Any, scores: Any) -> float:
+    return _auc(y, scores) * (1 / int(0 < y.sum() < len(y)))
+
+
+@exercise("03.function")
+def _function(rng: RandomState) -> Function:
+    return Function(
+        "Write `auc(y_true, scores)` by counting pairs, for numpy arrays. If a class is missing "
+        "there are no pairs: return `np.nan`.",
+        _auc,
+        cases={
+            "eight samples": ranked_samples(rng, 3, 5),
+            "a tie": _with_a_tie(rng),
+            "all scores tied": (np.array([1, 0, 0]), np.array([0.3, 0.3, 0.3])),
+            "no positives": (np.array([0, 0]), np.array([0.2, 0.7])),
+        },
+        mistakes=[
+            Mistake(
+                "a tie counted as a loss", partial(_pairs, tie=0), "Ties are counted as wrong."
+            ),
+            Mistake("a tie counted as a win", partial(_pairs, tie=1), "Ties are counted as right."),
+            Mistake(
+                "ranking reversed",
+                lambda y, s: 1 - _auc(y, s),
+                "That counts the pairs in which the negative leads.",
+            ),
+            Mistake(
+                "undefined case not handled",
+                _auc_unguarded,
+                "The counting is right, but with one class it divides by zero pairs.",
+            ),
+        ],
+        hints=[
+            "`scores[y_true == 1]` are the positives' scores.",
+            "Two loops will do. Add 1 for a win and 0.5 for a tie, and divide by the pairs.",
+        ],
+    )
+
+
+def _point(y: Any, scores: Any, t: float, x: str = "fpr") -> Any:
+    c = sweep(y, scores).at(t)
+    return c.fp / c.n if x == "share" else getattr(c, x), c.tpr
+
+
+@exercise("03.bug")
+def _bug(rng: RandomState) -> Bug:
+    y, scores = ranked_samples(rng, 4, 6)
+    return Bug(
+        "`roc_point(y_true, scores, threshold)` should return `fpr, tpr`. The curves drawn with it "
+        "never reach the top right corner. Mend it.",
+        _point,
+        buggy=partial(_point, x="share"),
+        cases={
+            "ten samples": (y, scores, 0.42),
+            "a threshold below every score": (y, scores, 0.0),
+            "a tie on the threshold": (np.array([1, 0, 0]), np.array([0.5, 0.5, 0.8]), 0.5),
+        },
+        mistakes=[
+            Mistake("FDR for FPR", partial(_point, x="fdr"), "That now divides FP by the calls."),
+            Mistake(
+                "specificity for FPR",
+                partial(_point, x="specificity"),
+                "The first number is now the specificity.",
+            ),
+        ],
+        hints=["If everything is called, what should both rates be?", "Compare the denominators."],
+    )

@@ -1,0 +1,104 @@
+"""An exercise: a rule that draws each student's question."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .names import name_key
+from .question import Question, brief
+
+Recipe = Callable[[np.random.RandomState], Question | None]
+
+_MOST_DRAWS = 2000
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """What the `exercise` decorator makes."""
+
+    name: str
+    topic: str
+    recipe: Recipe
+
+    def seed(self, student: str) -> str:
+        return f"{self.name}\n{name_key(student)}"
+
+    def draw(self, student: str) -> Question:
+        """Return this student's variant: the first in which no wrong method passes."""
+        digest = hashlib.sha256(self.seed(student).encode()).digest()
+        # numpy keeps RandomState's stream the same for ever, which it does not for Generator.
+        rng = np.random.RandomState(np.frombuffer(digest, dtype="<u4").astype(np.uint32))
+        flaw: str | None = None
+        for _ in range(_MOST_DRAWS):
+            question = self.recipe(rng)
+            if question is not None and not isinstance(question, Question):
+                raise TypeError(
+                    f"Exercise {self.name!r} returned {brief(question)}. "
+                    "Return a Number, Choice, Goal, Function or Bug."
+                )
+            flaw = "the function returned None" if question is None else question._flaw()
+            if question is not None and flaw is None:
+                return question
+        raise ValueError(
+            f"Exercise {self.name!r} has no fair variant in {_MOST_DRAWS:,} draws. In the last, "
+            f"{flaw}. Draw from wider ranges, or change the mistakes or the tolerance."
+        )
+
+
+def exercise(name: str, *, topic: str = "Exercises") -> Callable[[Recipe], Exercise]:
+    """Make an exercise from a function that draws a question.
+
+    The function gets a ``numpy.random.RandomState`` that is seeded by the student and the
+    exercise, and returns a `Number`, `Choice`, `Goal`, `Function` or `Bug`. It is called again if
+    it returns None, or if two methods, right or wrong, cannot be told apart.
+
+    Parameters
+    ----------
+    name : str
+        Letters, digits, dots, hyphens and underscores. Answers are saved under it.
+    topic : str, optional
+        The exercise's row in the progress view.
+
+    Examples
+    --------
+    >>> from benchwidgets.exercises import Mistake, Number, Workbook, exercise
+    >>> @exercise("miss-rate")
+    ... def miss_rate(rng):
+    ...     tp, fn = rng.randint(5, 50, size=2)
+    ...     recall = Mistake("recall for FNR", tp / (tp + fn), "the share that is found.")
+    ...     return Number(f"TP is {tp} and FN is {fn}. What is the FNR?", fn / (tp + fn),
+    ...                   mistakes=[recall], given={"tp": tp, "fn": fn})
+    >>> work = Workbook("s1234", exercises=[miss_rate], path=None)
+    >>> counts = work.given("miss-rate")
+    >>> bool(work.check("miss-rate", f"{counts.fn}/{counts.tp + counts.fn}"))
+    True
+    """
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]*", name):
+        raise ValueError(
+            f'Name the exercise, as in @exercise("week1.recall"), not {brief(name)}. '
+            "Use letters, digits, dots, hyphens and underscores."
+        )
+    return lambda recipe: Exercise(name, str(topic), recipe)
+
+
+def by_name(exercises: Iterable[Exercise] | None) -> dict[str, Exercise]:
+    """Index these exercises, or for None those of the course."""
+    if exercises is None:
+        from .course import EXERCISES  # which is written with this module
+
+        exercises = EXERCISES
+    found: dict[str, Exercise] = {}
+    for item in exercises if isinstance(exercises, Iterable) else [exercises]:
+        if not isinstance(item, Exercise):
+            raise TypeError(f"{brief(item)} is no exercise. Put @exercise(name) above its def.")
+        if found.setdefault(item.name, item) is not item:
+            raise ValueError(f"Two exercises are called {item.name!r}. Rename one.")
+    return found
+
+
+def defined_in(namespace: dict[str, object]) -> list[Exercise]:
+    """List a module's exercises, in the order of their definition."""
+    return [value for value in namespace.values() if isinstance(value, Exercise)]

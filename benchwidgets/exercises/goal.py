@@ -1,0 +1,111 @@
+"""A question that is answered by setting a widget."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import isfinite
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from .question import NO_KNOWN_MISTAKE, NotAttemptedError, Question, UnreadableError, Verdict, brief
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Goal(Question):
+    """Ask the student to set a widget so that it reaches a goal.
+
+    Only the settings are saved. `reached`, `describe` and each mistake's value are functions of
+    an object that has them as attributes, so grading needs no widget.
+
+    Parameters
+    ----------
+    text : str
+    answer : dict
+        Settings that reach the goal, which proves that it can be reached.
+    start : dict
+        The same attributes of the widget's state, as they are at first. They must miss the goal.
+        Each holds a number, a string, a boolean or None.
+    widget : callable
+        Makes the widget, from no arguments.
+    reached : callable
+        Whether the settings reach the goal.
+    describe : callable, optional
+        A sentence on where the settings have got to, which opens the feedback.
+    mistakes, hints, given, explanation : optional
+        As for `Number`. The first mistake whose value returns True is the one named.
+
+    Examples
+    --------
+    >>> import benchwidgets as bw
+    >>> y, scores = [0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9]
+    >>> Goal(
+    ...     "Find every positive.",
+    ...     {"threshold": 0.3},
+    ...     start={"threshold": 0.5},
+    ...     widget=lambda: bw.ConfusionWidget(y, scores),
+    ...     reached=lambda s: bw.metrics.sweep(y, scores).at(s.threshold).recall == 1,
+    ... )
+    Goal('Find every positive.')
+    """
+
+    start: dict[str, Any] = field(kw_only=True)
+    widget: Callable[[], Any] = field(kw_only=True)
+    reached: Callable[[Any], Any] = field(kw_only=True)
+    describe: Callable[[Any], str] | None = field(default=None, kw_only=True)
+
+    _kind = "Set the widget"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.answer, dict) or set(self.answer) != set(self.start):
+            raise TypeError("A Goal's answer and start must be dicts of the same settings.")
+        if not all(callable(mistake.value) for mistake in self.mistakes):
+            raise TypeError("The value of a Goal's mistake must be a function of the settings.")
+
+    def _instruction(self) -> str:
+        return "Set the widget below. Then run the next cell, which reads it."
+
+    def _open(self) -> Any:
+        widget = self.widget()
+        for name, value in self.start.items():
+            setattr(widget.state, name, value)
+        return widget
+
+    def _record(self, answer: Any, seed: str) -> dict[str, Any]:
+        values = {name: getattr(answer.state, name) for name in self.start}
+        settings = {k: v.item() if isinstance(v, np.generic) else v for k, v in values.items()}
+        if settings == self.start:
+            raise NotAttemptedError("The widget is as it opened. Set it, and run this cell again.")
+        return settings
+
+    def _judge(self, recorded: Any) -> Verdict:
+        same_names = isinstance(recorded, dict) and set(recorded) == set(self.start)
+        if not same_names or not all(map(_is_setting, recorded.values())):
+            raise UnreadableError(f"{brief(recorded)} is not a setting of this widget.")
+        settings = SimpleNamespace(**recorded)
+        try:
+            opening = self.describe(settings) if self.describe else ""
+            if self.reached(settings):
+                return self._right(opening)
+            mistake = next((m for m in self.mistakes if m.value(settings)), None)
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            raise UnreadableError(f"{brief(recorded)} cannot be judged: {error}") from error
+        advice = mistake.message if mistake else f"That misses the goal. {NO_KNOWN_MISTAKE}"
+        return Verdict(False, f"{opening} {advice}".strip(), mistake.name if mistake else None)
+
+    def _hidden_data(self) -> list[Any]:
+        return [self.answer[name] for name in sorted(self.answer)]
+
+    def _flaw(self) -> str | None:
+        if self.reached(SimpleNamespace(**self.start)):
+            return "the start already reaches the goal"
+        return (
+            None if self.reached(SimpleNamespace(**self.answer)) else "the answer misses the goal"
+        )
+
+
+def _is_setting(value: Any) -> bool:
+    if isinstance(value, float):
+        return isfinite(value)
+    return value is None or isinstance(value, str | int)

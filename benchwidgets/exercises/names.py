@@ -1,0 +1,28 @@
+"""Students' names and numbers."""
+
+import unicodedata
+from numbers import Integral
+from typing import Any
+
+from .question import brief
+
+_LONGEST = 200
+
+
+def clean_name(student: Any) -> str:
+    """Check a name or student number. The empty string stands for none."""
+    if student is None or student is ...:
+        return ""
+    if isinstance(student, bool) or not isinstance(student, str | Integral):
+        raise TypeError(f"The student must be a name or number in quotes, not {brief(student)}.")
+    name = " ".join(unicodedata.normalize("NFC", str(student)).split())
+    if len(name) > _LONGEST or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise ValueError(
+            f"The student's name, {brief(name)}, must be up to {_LONGEST} printable characters."
+        )
+    return name
+
+
+def name_key(name: str) -> str:
+    """Return what is left of a name when letter case and the coding of accents are ignored."""
+    return unicodedata.normalize("NFKC", clean_name(name)).casefold()

@@ -1,0 +1,179 @@
+"""The answer file and the progress view."""
+
+import base64
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchwidgets.exercises import Workbook, answer_file
+from tests.support import open_models
+
+FILE = Path("benchwidgets-answers.json")
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def solve(work, name):
+    result = work.check(name, work._question(name).answer)
+    assert result
+    return result
+
+
+def attempts():
+    return json.loads(FILE.read_text())["attempts"]
+
+
+def shown(work):
+    return re.sub("<[^>]*>", "", work.progress()._summary.value)
+
+
+def download(work):
+    return base64.b64decode(re.search('base64,([^"]*)', work.progress()._download.value)[1])
+
+
+def upload(work, data):
+    view = work.progress()
+    file = {"name": "mine.json", "type": "", "size": len(data), "last_modified": 0}
+    view._upload.set_state({"value": [file | {"content": memoryview(data)}]})
+    return view._news.value
+
+
+def test_only_real_attempts_are_written_and_no_verdict_is():
+    work = Workbook()
+    work.check("02.recall", ...)
+    work.check("02.recall", "a lot")
+    assert list(Path().iterdir()) == []
+    for answer in ("1/4", 0.25, ...):
+        work.check("02.recall", answer)
+    (attempt,) = attempts()
+    assert set(attempt) == {"exercise", "variant", "answer", "time"}
+    assert attempt["answer"] == 0.25
+
+
+def test_the_name_and_the_answers_survive_a_restart_and_the_last_answer_counts():
+    solve(Workbook("Zoë"), "02.recall")
+    again = Workbook()
+    assert again.student == "Zoë"
+    assert "1 of" in shown(again)
+    again.check("02.recall", 0)
+    assert "✗ recall" in shown(again)
+
+
+def test_another_name_never_takes_over_saved_answers():
+    Workbook("Zeo")
+    solve(Workbook("Zoe"), "02.recall")  # a misspelt name can be mended until it is used
+    before = FILE.read_bytes()
+    with pytest.raises(ValueError, match="those of 'Zoe', not 'Kim'"):
+        Workbook("Kim")
+    assert FILE.read_bytes() == before
+
+
+def test_answers_from_before_a_name_was_given_are_kept_and_marked():
+    nameless = Workbook()
+    solve(nameless, "02.recall")
+    assert "↻ recall" in shown(Workbook("Zoe"))
+    assert "now belongs to 'Zoe'" in solve(nameless, "02.f1").warning
+    assert len(attempts()) == 1
+
+
+def test_a_crash_in_mid_write_loses_nothing_that_was_saved():
+    solve(Workbook("Zoe"), "02.recall")
+    before = FILE.read_bytes()
+    crash = """
+import os
+from benchwidgets.exercises import Workbook
+def die(descriptor):
+    os.ftruncate(descriptor, 40)
+    os._exit(9)
+os.fsync = die
+Workbook().check("02.f1", 0.5)
+"""
+    assert subprocess.run([sys.executable, "-c", crash], check=False).returncode == 9
+    assert FILE.read_bytes() == before
+    assert solve(Workbook(), "02.f1").warning == ""  # the dead process's lock is gone
+    assert len(attempts()) == 2
+
+
+def test_two_kernels_that_save_at_once_lose_nothing():
+    code = """
+import sys
+from benchwidgets.exercises import Workbook
+work = Workbook("Zoe")
+print(flush=True)
+input()
+for answer in range(60):
+    assert work.check(sys.argv[1], answer).warning == ""
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    kernels = [
+        subprocess.Popen([sys.executable, "-c", code, name], **pipes)
+        for name in ("02.recall", "02.f1")
+    ]
+    for kernel in kernels:
+        kernel.stdout.readline()
+    for kernel in kernels:
+        kernel.stdin.write(b"\n")
+        kernel.stdin.flush()
+    for kernel in kernels:
+        kernel.communicate()
+        assert kernel.returncode == 0
+    assert len(attempts()) == 120
+
+
+def test_a_damaged_file_is_reported_and_left_alone():
+    work = Workbook("Zoe")
+    FILE.write_text('{"format": "benchwid')
+    assert "cut short" in solve(work, "02.recall").warning
+    assert "cut short" in shown(work)
+    with pytest.raises(ValueError, match="Rename it"):
+        Workbook()
+    assert FILE.read_text() == '{"format": "benchwid'
+
+
+def test_feedback_still_comes_when_the_answer_cannot_be_saved(monkeypatch):
+    def full(path, data):
+        raise OSError("No space left on device")
+
+    work = Workbook()
+    monkeypatch.setattr(answer_file, "write_whole", full)
+    assert "Not saved" in solve(work, "02.recall")._repr_html_()
+
+
+def test_a_download_restores_the_name_and_merges_with_newer_answers():
+    first_day = Workbook("Zoe", path="first.json")
+    solve(first_day, "02.recall")
+    first_day.check("02.f1", 0)
+    data = download(first_day)
+
+    work = Workbook()
+    assert "Run the notebook again" in upload(work, data)
+    assert work.given("02.recall") == first_day.given("02.recall")
+    solve(work, "02.f1")
+    work.restore("first.json")
+    assert "2 of" in shown(work)
+    assert len(attempts()) == 3
+
+
+def test_a_restore_refuses_a_damaged_file_and_another_students():
+    work, other = Workbook("Zoe"), Workbook("Kim", path="kim.json")
+    solve(work, "02.recall")
+    solve(other, "02.f1")
+    before = FILE.read_bytes()
+    assert "Nothing was restored" in upload(work, download(other))
+    assert "not an answer file" in upload(work, b"{}")
+    with pytest.raises(ValueError, match=r"Nothing was restored from kim\.json"):
+        work.restore("kim.json")
+    assert FILE.read_bytes() == before
+
+
+def test_closing_the_progress_view_frees_it():
+    before = open_models()
+    Workbook().progress().close()
+    assert open_models() <= before
