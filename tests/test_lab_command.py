@@ -36,3 +36,13 @@ def test_a_file_in_place_of_the_folder_is_one_line(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["lab", str(tmp_path / "file")]) == 1
     assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_the_copy_has_the_solutions_and_the_data_but_nobodys_answers(tmp_path, monkeypatch):
+    lab.copy_course(tmp_path / "first")
+    (tmp_path / "first/benchwidgets-answers.json").write_text("{}")
+    monkeypatch.setattr(lab, "course_folder", lambda: tmp_path / "first")
+    lab.copy_course(tmp_path / "second")
+    assert len(list(tmp_path.glob("second/solutions/*.ipynb"))) == 12
+    assert (tmp_path / "second/data/results.csv").exists()
+    assert not list(tmp_path.glob("second/*.json"))

@@ -1,15 +1,97 @@
+"""The generated notebooks. tests/browser/test_course.py runs the students' copies."""
+
+import re
+
 import nbformat
 import pytest
 
-from tools.build_notebooks import NOTEBOOKS, SOURCES, from_source
+from benchwidgets.exercises.course import EXERCISES
+from benchwidgets.exercises.course.results_file import results_csv
+from tools.build_notebooks import FOLDERS, NOTEBOOKS, SOURCES, from_source, run
+
+each_source = pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
+each_copy = pytest.mark.parametrize("copy", FOLDERS)
+
+OFFLINE = """
+import sys
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        raise RuntimeError(f"The course must need no network: {arguments}")
+sys.addaudithook(refuse)
+"""
 
 
-@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
-def test_committed_notebooks_are_up_to_date_small_and_show_pictures(source):
-    path = NOTEBOOKS / f"{source.stem}.ipynb"
-    committed = nbformat.read(path, 4)
-    cells = [(cell.cell_type, cell.source) for cell in from_source(source).cells]
-    assert [(cell.cell_type, cell.source) for cell in committed.cells] == cells, "make notebooks"
-    assert "image/png" in path.read_text()
-    assert "vnd.jupyter.widget" not in path.read_text()
+def committed(source, copy):
+    return NOTEBOOKS / FOLDERS[copy] / f"{source.stem}.ipynb"
+
+
+def exercises_of(source):
+    return {item.name: item for item in EXERCISES if item.name[:2] == source.name[:2]}
+
+
+def outputs(notebook, call):
+    """The plain text that each cell shows first, if it makes this call."""
+    cells = [cell for cell in notebook.cells if call in cell.source and "outputs" in cell]
+    return [cell.outputs[0].data["text/plain"] for cell in cells]
+
+
+@each_source
+@each_copy
+def test_committed_notebooks_are_up_to_date_small_and_show_pictures(source, copy):
+    path = committed(source, copy)
+    notebook, text = nbformat.read(path, 4), path.read_text(encoding="utf-8")
+    cells = [(cell.cell_type, cell.source) for cell in from_source(source, copy).cells]
+    assert [(cell.cell_type, cell.source) for cell in notebook.cells] == cells, "make notebooks"
+    questions = {item.draw("").text for item in exercises_of(source).values()}
+    asked = {sheet.splitlines()[1] for sheet in outputs(notebook, "work.ask(")}
+    assert asked == questions, "make notebooks"
+    assert "image/png" in text
+    assert "vnd.jupyter.widget" not in text
+    assert '"stderr"' not in text
     assert path.stat().st_size < 300_000
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", "".join(text for _, text in cells)):
+        assert (path.parent / target).exists()
+
+
+def test_there_are_twelve_notebooks_and_the_first_links_to_the_rest():
+    assert [source.name[:2] for source in SOURCES] == [f"{number:02}" for number in range(12)]
+    for copy, folder in FOLDERS.items():
+        assert sorted((NOTEBOOKS / folder).glob("*.ipynb")) == [committed(s, copy) for s in SOURCES]
+    assert all(f"({source.stem}.ipynb)" in SOURCES[0].read_text("utf-8") for source in SOURCES[1:])
+    assert (NOTEBOOKS / "data/results.csv").read_bytes() == results_csv(), "make notebooks"
+
+
+@each_source
+def test_each_notebook_has_the_parts_of_a_lesson(source):
+    text, names = source.read_text(encoding="utf-8"), sorted(exercises_of(source))
+    for part in ("will learn", "**Predict:**", "$$", "## In scikit-learn", "## Summary"):
+        assert part in text
+    assert 4 <= len(names) <= 6
+    for call in ("ask", "check"):
+        assert sorted(re.findall(rf'work\.{call}\("(.*?)"', text)) == names
+
+
+@each_source
+def test_a_students_copy_holds_no_solution(source):
+    blocks = re.findall(r"# BEGIN SOLUTION.*\n((?:.*\n)*?) *# END", source.read_text("utf-8"))
+    assert len(blocks) == len(exercises_of(source))
+    notebook = nbformat.read(committed(source, "student"), 4)
+    lines = {line.strip() for cell in notebook.cells for line in cell.source.splitlines()}
+    assert not lines & {line.strip() for block in blocks for line in block.splitlines()}
+    assert all(": not attempted." in shown for shown in outputs(notebook, "work.check("))
+
+
+@each_source
+def test_a_solution_passes_its_checks_and_bears_out_its_prose_offline(source):
+    notebook = from_source(source, "solution", verify=True)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(OFFLINE))
+    run(notebook, "solution")
+    verdicts = {shown.partition(". ")[0] for shown in outputs(notebook, "work.check(")}
+    assert verdicts == {f"{name}: correct" for name in exercises_of(source)}
+
+
+def test_a_mistyped_mark_stops_the_build_rather_than_leak_a_solution(tmp_path):
+    source = tmp_path / "00.py"
+    source.write_text("# %%\n# BEGIN SOLUTION\nanswer = 1\n# END SOLUTION\n")
+    with pytest.raises(ValueError, match="not understood"):
+        from_source(source, "student")

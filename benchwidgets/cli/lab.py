@@ -55,7 +55,8 @@ def copy_course(folder: Path) -> tuple[int, int]:
     for source in sorted(course.rglob("*")):
         relative = source.relative_to(course)
         hidden = any(part.startswith(".") for part in relative.parts)
-        if source.is_dir() or hidden or relative.parts[0] == "src":
+        # In a checkout, the course lies beside its sources and its author's own answers.
+        if source.is_dir() or hidden or relative.parts[0] == "src" or source.suffix == ".json":
             continue
         (folder / relative).parent.mkdir(parents=True, exist_ok=True)
         try:

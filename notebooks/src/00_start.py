@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 # %% [markdown]
 # # How good is this model?
 #
@@ -5,43 +6,218 @@
 #
 # Genes are cut and rejoined at *splice sites*. Three models have each scored 3,190 real primate
 # sequences for whether a splice **donor** lies in the middle. A *threshold* turns each score into
-# a call. **Drag the black line** in the first plot, and watch the other three follow.
+# a call. Which way would you move it to miss fewer donors, and at what price? **Drag the
+# threshold's line** in the first plot, and watch the other three follow.
 
 # %%
 import benchwidgets as bw
-from benchwidgets import datasets
+from benchwidgets import datasets, exercises
 
 dashboard = bw.ThresholdDashboard.from_predictions(datasets.splice_predictions())
 dashboard
 
 # %% [markdown]
-# If nothing moves, choose **Kernel ▸ Restart Kernel and Run All Cells**. On Binder a kernel stops
-# after ten idle minutes, and takes its widgets with it.
+# **Did all four plots move?** Then everything works. If not:
 #
-# Whatever you set with the mouse, Python can read. Move the threshold, and run this cell again.
+# | You see | Do this |
+# | --- | --- |
+# | A picture that ignores the mouse | Choose **Kernel ▸ Restart Kernel and Run All Cells**. On Binder a kernel stops after ten idle minutes. |
+# | "Model not found", or only text | Reload the page and run all cells again. If it persists, JupyterLab lacks the widgets: start it with `benchwidgets lab`. |
+# | `ModuleNotFoundError` | The kernel is another Python. Change it at the top right, or start with `benchwidgets lab`. |
+#
+# ## A two-minute tour
+#
+# 1. Choose another **Model**. Whose two hills of scores overlap least?
+# 2. Click the slider's handle, and press the arrow keys for small steps.
+# 3. Press **Prevalence** under the plots, and make donors rare. Which curve collapses?
+#
+# You need not understand these plots yet: each has a notebook of its own. Whatever you set with
+# the mouse, Python can read. Move the threshold, then click in the next cell and press
+# **Shift+Enter**.
 
 # %%
 dashboard.state.confusion
 
 # %% [markdown]
+# ## What you will learn
+#
+# - In this notebook: what predictors and targets are, why a model needs a test set, and how the
+#   exercises work.
+# - In the course: how to measure a model, and how to tell when a measurement misleads.
+#
 # ## Why a test set?
 #
-# A model can memorise the rows that it was fitted to, so it is judged on rows that it has not
-# seen. *Cross-validation* gives every row a turn. Here the predictors are the bases of 106 real
-# *E. coli* sequences, and the target is whether each is a promoter. Compare the mean of the
-# splits with the error on the training rows.
+# A model maps **predictors** $x$, which are cheap to get, to a **target** $y$, which is not.
+#
+# | Predictors | Target | Task |
+# | --- | --- | --- |
+# | Motif scores of a promoter | The gene's expression level | *Regression*: a quantity |
+# | A DNA sequence | Whether it is an active enhancer | *Classification*: a class |
+#
+# Here the predictors are the bases of 106 real *E. coli* sequences, and the target is whether each
+# is a promoter. We fit a model to most of the rows and test it on the rest, five times over. That
+# is *cross-validation*.
+#
+# **Predict:** will the model make more errors on the rows it was fitted to, or on the others?
+# Compare the mean of the splits with the training error.
 
 # %%
 from sklearn.linear_model import LogisticRegression
 
 promoters = datasets.load_promoters()
-X = datasets.one_hot(promoters.sequences)
-bw.CVVisualizer(LogisticRegression(), X, promoters.labels, pos_label="promoter")
+X, y = datasets.one_hot(promoters.sequences), promoters.labels
+cv = bw.CVVisualizer(LogisticRegression(), X, y, pos_label="promoter")
+cv
 
 # %% [markdown]
-# ## Next
+# On its training rows the model is flawless, because it has enough freedom to memorise them. Only
+# rows that it has never seen tell us how it will do on the next sequence:
 #
-# - [The confusion matrix](02_confusion_matrix.ipynb)
-# - [The ROC curve](03_roc.ipynb)
-# - [Precision and recall](04_precision_recall.ipynb)
-# - [Resampling](08_resampling.ipynb)
+# $$\text{test error} = \frac{\text{wrong calls on unseen rows}}{\text{unseen rows}}$$
+
+# %% tags=["verify"]
+assert len(dashboard.state.predictions.y_true) == 3190
+assert len(y) == 106
+assert len(cv.state.splits) == 5
+assert cv.state.result.mean(training=True) == 0 < cv.state.result.mean()
+
+# %% [markdown]
+# ## How the exercises work
+#
+# Put your name or student number between the quotes, and run the cell. You then get numbers of
+# your own, which are the same on any computer. **Do it before you answer anything**, and run the
+# cells below again afterwards. The other notebooks will remember it.
+
+# %%
+work = exercises.Workbook(student="")
+work
+
+# %% [markdown]
+# Each exercise has two cells. The first asks, and holds hints that you can open one at a time. In
+# the second you replace the three dots, and press **Shift+Enter**. Try as often as you like: your
+# last answer counts.
+#
+# **A number.** Write `0.2`, `1 / 5`, `"20%"` or `"0,2"`, or let Python do the sum. Try a wrong
+# method on purpose first, to see what you are told.
+
+# %%
+work.ask("00.error")
+
+# %%
+# BEGIN SOLUTION: answer = ...
+given = work.given("00.error")
+answer = given.test_wrong / given.n_test
+# END SOLUTION
+work.check("00.error", answer)
+
+# %% [markdown]
+# **A choice.** Give the letter in quotes, as in `answer = "a"`.
+
+# %%
+work.ask("00.target")
+
+# %%
+# BEGIN SOLUTION: answer = ...
+answer = "Enhancer activity"
+# END SOLUTION
+work.check("00.target", answer)
+
+# %% [markdown]
+# **A goal.** There is nothing to type. Set the widget, and run the cell under it.
+
+# %%
+work.ask("00.threshold")
+
+# %%
+# BEGIN SOLUTION: # Set the widget above, then run this cell.
+given, state = work.given("00.threshold"), work.widget("00.threshold").state
+share_found = 1 - (given.low + 10) / state.confusion.n_positive
+state.threshold = state.sweep.best_threshold("min_recall", share_found)
+# END SOLUTION
+work.check("00.threshold")
+
+# %% [markdown]
+# **A function.** It is tried on several cases, awkward ones among them.
+
+# %%
+work.ask("00.function")
+
+
+# %%
+def error_rate(y_true, y_pred):
+    # BEGIN SOLUTION: return ...
+    return (y_true != y_pred).mean()
+    # END SOLUTION
+
+
+work.check("00.function", error_rate)
+
+# %% [markdown]
+# **A bug.** The code runs, and is wrong. Edit it.
+
+# %%
+work.ask("00.bug")
+
+
+# %%
+def count_calls(scores, threshold):
+    # BEGIN SOLUTION: return (scores >= threshold).sum()
+    return (scores > threshold).sum()
+    # END SOLUTION
+
+
+work.check("00.bug", count_calls)
+
+# %% [markdown]
+# ## In scikit-learn
+#
+# Every notebook ends with the same idea in scikit-learn, which is what you will use in your own
+# scripts. Here is one split into a training set and a test set.
+
+# %%
+from sklearn.model_selection import train_test_split
+
+X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=1)
+model = LogisticRegression().fit(X_train, y_train)
+print(f"training error {1 - model.score(X_train, y_train):.3f}")
+print(f"test error     {1 - model.score(X_test, y_test):.3f}")
+
+# %% [markdown]
+# ## Summary
+#
+# - A model predicts a target from predictors. A threshold turns its scores into calls.
+# - Training error flatters. Judge a model on rows that it has not seen.
+#
+# ## Keep your work
+#
+# Checked answers are saved in `benchwidgets-answers.json`, beside the notebooks. **Binder keeps
+# nothing**, so download that file before you leave, and restore it here when you come back. It is
+# also the file to hand in.
+
+# %%
+work.progress()
+
+# %% [markdown]
+# ## The notebooks
+#
+# Each takes 20 to 30 minutes. When you finish one, choose **File ▸ Close and Shut Down Notebook**:
+# every running notebook takes memory, and Binder has no room for all twelve.
+#
+# | Notebook | Question |
+# | --- | --- |
+# | [01 Regression](01_regression.ipynb) | Does my model beat the mean? |
+# | [02 The confusion matrix](02_confusion_matrix.ipynb) | In which ways is it right and wrong? |
+# | [03 ROC curves](03_roc.ipynb) | How good is it at every threshold? |
+# | [04 Precision and recall](04_precision_recall.ipynb) | What if positives are rare? |
+# | [05 Errors and prevalence](05_errors_and_prevalence.ipynb) | How many of my discoveries are false? |
+# | [06 Comparing models](06_comparing_models.ipynb) | Which model is better, and am I sure? |
+# | [07 Risk](07_risk.ipynb) | Why does training error mislead? |
+# | [08 Resampling](08_resampling.ipynb) | How do I test when data are scarce? |
+# | [09 Leakage](09_leakage.ipynb) | How does cross-validation get fooled? |
+# | [10 Many classes](10_multiclass.ipynb) | What changes with ten cell types? |
+# | [11 Your own data](11_your_own_data.ipynb) | How do I get from a file to a report? |
+#
+# Worked answers are in the folder `solutions`.
+#
+# *Data, from the UCI repository under CC BY 4.0: splice sites by Towell, Noordewier and Shavlik;
+# promoters by Harley, Reynolds and Noordewier.*

@@ -1,40 +1,243 @@
 # %% [markdown]
 # # Resampling
 #
-# We have only 106 sequences, both to fit a promoter model and to test it. *Holdout* fits to two
-# thirds and tests on the rest. Change the seed a few times: how far does the estimate move?
+# **You will learn** five ways to estimate a model's error from one small data set, and what each
+# costs in bias, spread and computing. Start with **Run ▸ Run All Cells**.
+#
+# **The question.** You have 106 *E. coli* sequences, half of them promoters, and no money for more.
+# They must serve both to fit a model and to test it. How do you share them out?
 
 # %%
+import numpy as np
 from sklearn.naive_bayes import BernoulliNB
 
 import benchwidgets as bw
-from benchwidgets import datasets
+from benchwidgets import datasets, exercises, resampling
 
+work = exercises.Workbook()  # remembers the name that you gave in 00_start
+work
+
+# %% [markdown]
+# ## Holdout
+#
+# The simplest plan is to train on two thirds of the rows, and *hold out* one third for the test.
+#
+# **Predict:** how much will the error change if another third is held out? Step through a few
+# values of **Seed**.
+
+# %%
 promoters = datasets.load_promoters()
-X, y = datasets.one_hot(promoters.sequences), promoters.labels
+X, y = datasets.one_hot(promoters.sequences).to_numpy(), promoters.labels
 bw.CVVisualizer(BernoulliNB(), X, y, cv="holdout", pos_label="promoter")
 
 # %% [markdown]
-# One split can be unlucky. The other schemes split many times, and report the mean of the
-# splits' errors, $E = \frac{1}{K}\sum_i E_i$.
-#
-# | Scheme | Each split tests on |
-# | --- | --- |
-# | Random subsampling | a new random third |
-# | K-fold | one of K parts, so that every row is tested once |
-# | Leave-one-out | a single row |
-# | Bootstrap | the rows that a draw with replacement missed |
-#
-# Try each. Which move least with the seed, and how many fits do they cost?
+# Holdout has two drawbacks. When **data are scarce**, you can ill afford to keep a third from the
+# learner. And the one split may be **unlucky**, or lucky, with nothing to tell you so.
 
 # %%
-cv = bw.CVVisualizer(BernoulliNB(), X, y, cv=4, pos_label="promoter")
+work.ask("08.seed")
+
+# %%
+# BEGIN SOLUTION: # Set the widget above, then run this cell.
+state = work.widget("08.seed").state
+while state.result.mean() > 0.03:
+    state.random_state += 1
+# END SOLUTION
+work.check("08.seed")
+
+# %% [markdown]
+# ## Split many times
+#
+# Make $K$ splits, fit a fresh model in each, and average their test errors $E_i$:
+#
+# $$E = \frac{1}{K}\sum_{i=1}^{K} E_i$$
+#
+# - **Random subsampling** repeats the holdout, with a new random third each time.
+# - **K-fold cross-validation** deals the rows into $K$ *folds*, and tests on each in turn.
+# - **Leave-one-out** is K-fold with one row to a fold.
+#
+# **Predict:** under which of them is every row tested exactly once? The diagram starts with
+# $K = 4$. Choose each **Scheme**, and follow one row through the splits.
+
+# %%
+cv = bw.CVVisualizer(BernoulliNB(), X, y, cv=4, pos_label="promoter", show="options")
 cv
 
 # %% [markdown]
-# ## In scikit-learn
+# K-fold and leave-one-out test every row once. Subsampling tests some rows often, and may miss
+# others.
+#
+# **Stratification** keeps the classes in the same proportion in every fold. Go back to K-fold, and
+# untick **Stratify** and **Shuffle**. These rows are sorted by class, as files often are. What
+# happens to the folds, and to the error? With a rare class, even shuffled folds need stratifying,
+# or some get no positives at all.
+
+# %% tags=["verify"]
+assert (len(y), (y == "promoter").sum()) == (106, 53)
+assert (y != y.shift()).sum() == 2  # sorted by class
+careless = resampling.Scheme("kfold", n_folds=4, shuffle=False, stratify=False)
+assert resampling.evaluate(BernoulliNB(), X, y, cv=careless).mean() > cv.state.result.mean()
 
 # %%
-from sklearn.model_selection import cross_val_score
+work.ask("08.mean")
 
-1 - cross_val_score(BernoulliNB(), X, y, cv=cv.state.splits)
+# %%
+# BEGIN SOLUTION: answer = ...
+given = work.given("08.mean")
+answer = np.mean(given.wrong_in_test / (given.n / 4))
+# END SOLUTION
+work.check("08.mean", answer)
+
+# %%
+work.ask("08.bug")
+
+
+# %%
+def loo_error(y):
+    errors = []
+    for i in range(len(y)):
+        # BEGIN SOLUTION: prediction = y.mean()
+        prediction = np.delete(y, i).mean()
+        # END SOLUTION
+        errors.append((y[i] - prediction) ** 2)
+    return np.mean(errors)
+
+
+work.check("08.bug", loo_error)
+
+# %% [markdown]
+# ## The bootstrap
+#
+# Draw $n$ rows from the $n$, **with replacement**, and train on those. Some rows come twice or
+# more. Those that never come are **out of bag**, and are the test set.
+#
+# **Predict:** what share of the rows is out of bag? Choose the bootstrap in the widget above.
+#
+# One draw misses a given row with probability $1 - 1/n$, so all of them miss it with probability
+# $(1 - 1/n)^n \approx 0.368$. Each model therefore sees only 63.2% of the distinct rows, and the
+# out-of-bag error $b$ is too high. The training error $a$, of the model fitted to all rows, is too
+# low. The **.632 estimate** blends them:
+#
+# $$E_{.632} = 0.368\,a + 0.632\,b$$
+#
+# A memoriser has $a = 0$, and fools it. **.632+** moves the weight towards $b$ as overfitting
+# grows. Let $g$ be the *no-information error*, which the same calls would make if the labels were
+# shuffled. With $b' = \min(b, g)$ and the relative overfitting $R = (b' - a)/(g - a)$, taken as 0
+# unless $b$ and $g$ both exceed $a$,
+#
+# $$E_{.632+} = E_{.632} + (b' - a)\,\frac{0.368 \cdot 0.632 \cdot R}{1 - 0.368\,R}.$$
+
+# %%
+bootstrap = resampling.evaluate(BernoulliNB(), X, y, cv=resampling.Bootstrap(n_splits=50))
+print(f"rows out of bag {bootstrap.to_frame().n_test.mean() / len(y):.1%}")
+print(f"their error     {bootstrap.mean():.3f}")
+print(f".632            {bootstrap.error_632:.3f}")
+print(f".632+           {bootstrap.error_632_plus:.3f}")
+
+# %%
+work.ask("08.function")
+
+
+# %%
+def out_of_bag(drawn):
+    # BEGIN SOLUTION: return ...
+    return [row for row in range(len(drawn)) if row not in drawn]
+    # END SOLUTION
+
+
+work.check("08.function", out_of_bag)
+
+# %%
+work.ask("08.bootstrap")
+
+# %%
+# BEGIN SOLUTION: answer = ...
+given = work.given("08.bootstrap")
+answer = 0.368 * given.training + 0.632 * given.out_of_bag
+# END SOLUTION
+work.check("08.bootstrap", answer)
+
+# %% [markdown]
+# ## Which estimate is best?
+#
+# On real data we cannot tell, because the true error is unknown. So we simulate hundreds of whole
+# studies, and plot each estimate minus the truth. **Bias** is how far off a scheme is on average,
+# and **spread** is how much it varies from study to study.
+#
+# **Predict:** which scheme has the widest spread? Then choose the **Learner** that memorises, set
+# **Separation** to 0, and compare .632 with .632+.
+
+# %%
+lab = bw.ResamplingLab()
+lab
+
+# %% [markdown]
+# | Scheme | Bias | Spread | Fits |
+# | --- | --- | --- | --- |
+# | Training error | Too low, for a memoriser absurdly so | Small | 1 |
+# | Holdout | A little high: it trains on 2/3 | The widest | 1 |
+# | Random subsampling | As holdout | Much narrower | One for each repeat |
+# | K-fold | Slightly high | Like subsampling | K |
+# | Leave-one-out | Almost none | No better than K-fold, as a rule | n |
+# | Out-of-bag | High | Narrow | Hundreds |
+# | .632 and .632+ | Small; but .632 is too low for a memoriser | Narrow | Hundreds |
+#
+# Stratified 5-fold or 10-fold is a sound default. Note that this spread is over whole *studies*.
+# The spread of the folds within one study is another thing, as the next exercise shows.
+
+# %% tags=["verify"]
+assert round((1 - 1 / 10_000) ** 10_000, 3) == 0.368
+studies = lab.state.studies
+assert max(studies.estimates, key=studies.spread) == "Holdout"
+assert studies.bias("Training error") < 0 < studies.bias("Holdout") < studies.bias("Out-of-bag")
+noise = bw.ResamplingLab(learner="nearest_neighbor", separation=0, n_studies=100).state.studies
+assert noise.bias(".632") < -0.1 < noise.bias(".632+")
+
+# %%
+work.ask("08.spread")
+
+# %%
+# BEGIN SOLUTION: answer = ...
+answer = "The folds' errors are not independent"
+# END SOLUTION
+work.check("08.spread", answer)
+
+# %% [markdown]
+# ## In scikit-learn
+#
+# Pass a *splitter* as `cv`. A plain `cv=4` stratifies, but does not shuffle.
+
+# %%
+from sklearn.model_selection import (
+    LeaveOneOut,
+    StratifiedKFold,
+    StratifiedShuffleSplit,
+    cross_val_score,
+)
+
+splitters = {
+    "subsampling": StratifiedShuffleSplit(10, test_size=1 / 3, random_state=0),
+    "4-fold": StratifiedKFold(4, shuffle=True, random_state=0),
+    "leave-one-out": LeaveOneOut(),
+    "out-of-bag": resampling.Bootstrap(n_splits=50),  # ours: scikit-learn has none
+}
+for name, splitter in splitters.items():
+    errors = 1 - cross_val_score(BernoulliNB(), X, y, cv=splitter)
+    print(f"{name:14} E = {errors.mean():.3f}, from {len(errors)} fits")
+
+# %% [markdown]
+# ## Summary
+#
+# - One holdout wastes data, and depends on luck. The mean over many splits is steadier.
+# - K-fold tests every row once. Shuffle, and stratify.
+# - The bootstrap tests out of bag, and .632+ corrects its bias.
+# - Splits share rows, so the folds' spread gives no confidence interval.
+
+# %%
+work.progress()
+
+# %% [markdown]
+# On Binder, download your answers now. Open [09 Leakage](09_leakage.ipynb), and close this one with
+# **File ▸ Close and Shut Down Notebook**.
+#
+# *Data: promoters by Harley, Reynolds and Noordewier (UCI repository, CC BY 4.0).*
