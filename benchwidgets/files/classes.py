@@ -1,5 +1,6 @@
 """Read a column as true classes, however each is spelt."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,8 @@ from .table import ChoiceError, Column, Table
 
 MOST_CLASSES = 200
 Key = str | float
+# Closing punctuation, quotes, and what is left of HTML, Markdown or terminal colours.
+_LITTER = re.compile(r"&nbsp;|[.,;:!?]$|^['\"`]|['\"`]$|</?[a-z][^>]*>|\*\*|\x1b\[[\d;]*m")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,9 @@ class Labels:
         self._wanted = None if pos_label is None else _key(tidy(self._pos_label))
         self._codes, texts = column.coded
         self._keys = [_key(text) for text in texts]
+        if self._wanted not in self._keys and self._pos_label in (0, 1):  # as in Python, 1 is True
+            alike = ((0.0, "false"), (1.0, "true"))[int(self._pos_label)]
+            self._wanted = next((key for key in alike if key in self._keys), self._wanted)
         self.names: dict[Key, str] = {}
         self.counts: dict[Key, int] = {}
         sizes = np.bincount(self._codes).tolist()
@@ -114,7 +120,9 @@ class Labels:
         strays += [
             key
             for key in self.names
-            if isinstance(key, str) and key[-1] in ".,;:!?" and _key(key[:-1]) in self.names
+            if isinstance(key, str)
+            and (bare := _LITTER.sub("", key)) != key
+            and _key(tidy(bare)) in self.names
         ]
         if strays:
             others = list_labels([name for key, name in self.names.items() if key not in strays])

@@ -4,7 +4,7 @@ import csv
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -14,13 +14,14 @@ import pandas as pd
 
 from ..metrics.arrays import Bools
 from .cells import NOT_AVAILABLE, numeral, tidy
-from .layout import SAMPLE_ROWS, Layout, Row, decimal_marks, find_layout, skipped_note
+from .layout import SAMPLE_ROWS, Layout, Row, decimal_marks, find_layout, plain_layout, skipped_note
 from .source import SAVE_AGAIN, Source, find_encoding
 from .table import Column, Table, blank_cells, blank_rows, columns_of
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", " ": "spaces"}
 _CELLS_A_CHUNK = 1_000_000
 _SAMPLE_CHARACTERS = 500_000
+_FEWEST_LINES = 10
 _FEW_DISTINCT = 50
 _NO_NUMBER = sorted({*NOT_AVAILABLE, *(text.lower() for text in NOT_AVAILABLE)})
 # Before pandas 3.1, the default could be wrong in the last digit.
@@ -70,7 +71,7 @@ def read_delimited(source: Source) -> Table:
     frame = _read_cells(text, decimal)
     records = frame.index
     columns = columns_of(text.layout.headers, frame)
-    if columns[-1].position >= len(text.layout.headers):
+    if columns and columns[-1].position >= len(text.layout.headers):
         raise _misshapen(text)
     return Table(
         source.name,
@@ -85,23 +86,23 @@ def read_delimited(source: Source) -> Table:
 def _survey(source: Source) -> tuple[_Text, list[str]]:
     """Find the encoding, the separator and the header."""
     encoding = find_encoding(source)
-    with source.text(encoding) as stream:
-        lines = stream.readlines(_SAMPLE_CHARACTERS)[:SAMPLE_ROWS]
-    found: list[tuple[Layout, str, list[int], list[Row]]] = []
+    lines = _first_lines(source, encoding)
+    samples = {}
     for separator in _SEPARATORS:
-        if separator == " " and found:
-            break  # names and titles have spaces too, so spaces are the last resort
-        try:
-            ends, rows = _sample(lines, separator)
-        except csv.Error:
-            continue
-        if layout := find_layout(rows, ragged=True):
-            found.append((layout, separator, ends, rows))
-    if not found:
+        with suppress(csv.Error):
+            samples[separator] = _sample(lines, separator)
+    layouts = {s: find_layout(rows, ragged=True) for s, (_, rows) in samples.items()}
+    if not any(layouts.values()):
+        layouts = {s: plain_layout(rows) for s, (_, rows) in samples.items()}
+    if not (found := {separator: layout for separator, layout in layouts.items() if layout}):
         raise _no_table(source.name, lines)
-    layout, separator, ends, rows = max(found, key=lambda reading: reading[0].n_numbers)
+    # Names and titles have spaces too, so spaces are the last resort.
+    separator = max(found, key=lambda s: (s != " ", found[s].n_numbers))
+    layout, (ends, rows) = found[separator], samples[separator]
     line = ends[layout.header_row]
     text = _Text(source, encoding, separator, layout, line, rows[layout.header_row + 1 :])
+    if not any(map(any, text.sample)):
+        raise _no_table(source.name, lines)
     if layout.has_row_names and separator == "," and _ends_in_split_number(text.sample):
         raise _misshapen(text, len(layout.headers) - 1)
     notes = skipped_note(rows, layout, f"line {line}")
@@ -110,6 +111,15 @@ def _survey(source: Source) -> tuple[_Text, list[str]]:
     if encoding == "cp1252":
         notes.append("The file is not UTF-8, so it was read as Windows-1252.")
     return text, notes
+
+
+def _first_lines(source: Source, encoding: str) -> list[str]:
+    """Return any opening comments, and enough lines after them to judge by."""
+    with source.text(encoding) as stream:
+        lines = stream.readlines(_SAMPLE_CHARACTERS)
+        lines += islice(stream, _FEWEST_LINES)
+    start = next((at for at, line in enumerate(lines) if line.strip()[:1] not in "#"), 0)
+    return lines[: start + SAMPLE_ROWS]
 
 
 def _sample(lines: Sequence[str], separator: str) -> tuple[list[int], list[Row]]:
@@ -136,7 +146,8 @@ def _read_cells(text: _Text, decimal: str) -> pd.DataFrame:
     # A spare column catches rows that are too long, which pandas lets by at the start of a chunk.
     width = max(len(text.layout.headers), *map(len, text.sample)) + 1
     names = [str(column) for column in range(width)]
-    numeric = [name for name in names if _is_plainly_numeric(text.sample, int(name), decimal)]
+    numeric = {n: _NO_NUMBER for n in names if _is_plainly_numeric(text.sample, int(n), decimal)}
+    numeric |= {name: [""] for name in names[len(text.layout.headers) :]}  # quick while empty
     try:
         with text.body() as stream, warnings.catch_warnings():
             warnings.simplefilter("error", pd.errors.ParserWarning)
@@ -149,7 +160,7 @@ def _read_cells(text: _Text, decimal: str) -> pd.DataFrame:
                 dtype={name: object for name in names if name not in numeric},
                 decimal=decimal,
                 keep_default_na=False,
-                na_values=dict.fromkeys(numeric, _NO_NUMBER),
+                na_values=numeric,
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 low_memory=False,
@@ -159,7 +170,7 @@ def _read_cells(text: _Text, decimal: str) -> pd.DataFrame:
             chunks = [_without_blank_rows(chunk) for chunk in reader]
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         raise _misshapen(text) from None
-    chunks = [chunk for chunk in chunks if len(chunk)]
+    chunks = [chunk for chunk in chunks if len(chunk)] or chunks
     records = chunks[0].index.append([chunk.index for chunk in chunks[1:]])
     cells = {name: _joined([chunk.pop(name) for chunk in chunks]) for name in names}
     return pd.DataFrame(cells, copy=False).set_axis(records)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from .cells import NO_NUMBER, numeral
-from .headers import names_truth
+from .headers import names_score, names_truth
 
 SAMPLE_ROWS = 1000
 Row = Sequence[str]
@@ -40,7 +40,8 @@ def find_layout(rows: Sequence[Row], *, ragged: bool) -> Layout | None:
         headers = [""] * shifted + headers
         if body.could_be_headed_by(headers):
             named = sum(bool(_cell(headers, column)) for column in body.columns[1:])
-            telling = any(map(names_truth, headers)), body.count_names(headers)
+            usual = any(names_score(header) and " " not in header for header in headers)
+            telling = any(map(names_truth, headers)), body.count_names(headers), usual
             rank = not _is_comment(row), named, *telling, position
             candidates.append((rank, Layout(position, headers, shifted, body.n_numbers)))
     if not candidates:
@@ -48,6 +49,20 @@ def find_layout(rows: Sequence[Row], *, ragged: bool) -> Layout | None:
     # A header may itself be written as a comment, as numpy's is, but then it names every column.
     most = max(rank[1] for rank, _ in candidates)
     return max((c for c in candidates if c[0][1] == most), key=lambda c: c[0])[1]
+
+
+def plain_layout(rows: Sequence[Row]) -> Layout | None:
+    """Take the first row as the header, if it is all words and every row is as long.
+
+    This is for tables without numbers, so that the error can name their columns and cells.
+    """
+    filled = [position for position, row in enumerate(rows) if any(row)]
+    if len(filled) < 2 or len({len(rows[position]) for position in filled}) > 1:
+        return None
+    headers = list(rows[filled[0]])
+    if sum(map(bool, headers)) < 2 or any(map(_is_number, headers)):
+        return None
+    return Layout(filled[0], headers, False, 0)
 
 
 def decimal_marks(rows: Sequence[Row]) -> frozenset[str]:
@@ -103,13 +118,20 @@ class _Body:
         named = [column for column in self.columns if _cell(headers, column)]
         if len(named) < max(2, len(self.columns) / 2):
             return False
-        return not self._has_numbers(headers) or any(map(names_truth, headers))
+        if not self._has_numbers(headers) or any(map(names_truth, headers)):
+            return True
+        # Years or sizes can name columns of fractions.
+        return all(
+            headers[column].isdigit() and not any(row[column].isdigit() for row in self.rows[1:])
+            for column in self.numeric
+        ) and all(len(headers[column]) > 1 for column in self.numeric)
 
     def count_names(self, row: Row) -> int:
         """Count the cells that are neither numbers, nor units, nor values of their column."""
+        cells = {column: _cell(row, column).casefold() for column in self.columns}
         return sum(
-            _cell(row, column)[:1].isalpha() and not self._recurs(row, column)
-            for column in self.columns
+            cell[:1].isalpha() and cell not in NO_NUMBER and not self._recurs(row, column)
+            for column, cell in cells.items()
         )
 
     def _has_numbers(self, row: Row) -> bool:

@@ -202,9 +202,8 @@ def _level(found: Found) -> str:
 
 
 def _bounds(interval: Found) -> str:
-    if isnan(interval["low"]):
-        return "none"
-    return f"{rate(interval['low'])} to {rate(interval['high'])}" + "*" * bool(interval["note"])
+    low, high = interval["low"], interval["high"]
+    return ("none" if isnan(low) else f"{rate(low)} to {rate(high)}") + "*" * bool(interval["note"])
 
 
 def _remarks(results: Iterable[tuple[str, Found]]) -> str:

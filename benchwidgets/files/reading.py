@@ -17,14 +17,15 @@ from .cells import NO_VALUE, folded, numeral
 from .choosing import choose_label, choose_scores, identifier_columns
 from .classes import Labels, holds_classes
 from .delimited import read_delimited
+from .headers import names_row_index
 from .scores import read_scores
 from .source import Source, open_source
 from .table import ChoiceError, Column, Table, frame_table
 
 Readable: TypeAlias = str | PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame
 
-_SUMMARY_ROW = re.compile(r"(grand )?(totals?|sum|mean|average|median):?")
-_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_SUMMARY_ROW = re.compile(r"(grand )?(totals?|sum|mean|average|median|sd|std|stdev):?")
+_WHOLE_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -156,6 +157,12 @@ def interpret(
         groups, missing[column] = _names_in(column)
     dropped, notices = _rows_to_drop(table, missing, drop_missing)
     kept: Any = ~dropped if dropped.any() else slice(None)
+    index, repeating = _row_index(table, [labels, *models], kept)
+    if repeating and not grouping:
+        notices.append(
+            f"Values of {repeating[0]!r} repeat, so the rows may not be independent. If so, make "
+            "it the group, or intervals will be too narrow."
+        )
 
     def final(array: NDArray[Any]) -> NDArray[Any]:
         part: NDArray[Any] = array[kept]
@@ -167,7 +174,7 @@ def interpret(
         {name: final(array) for name, array in values.items()},
         truth.positive,
         truth.negative,
-        _row_index(table, [labels, *models], kept),
+        index,
         None if groups is None else final(groups),
         source=table.name,
         label=labels.name,
@@ -220,8 +227,8 @@ def _names_in(column: Column) -> tuple[NDArray[Any], Bools]:
         return column.cells.to_numpy(), np.zeros(len(column.cells), dtype=bool)
     codes, texts = column.coded
     missing = [text.casefold() in NO_VALUE for text in texts]
-    if not any(missing) and all(map(_WHOLE_NUMBER.fullmatch, texts)):
-        return np.array(texts, dtype=np.int64)[codes], np.array(missing)[codes]
+    if all(map(_WHOLE_NUMBER.fullmatch, texts)):
+        return np.array([int(t.removesuffix(".0")) for t in texts])[codes], np.array(missing)[codes]
     return np.array(texts, dtype=object)[codes], np.array(missing)[codes]
 
 
@@ -261,14 +268,18 @@ def _sparse_row(table: Table, row: int) -> str:
     return f" The row holds only {list_labels(texts)}; delete it if it is no sample."
 
 
-def _row_index(table: Table, taken: Sequence[Column], kept: Any) -> Any:
-    """Return a column that tells all rows apart, or else each row's position in the table."""
-    index: Any = table.index
-    if index is None or isinstance(index, pd.RangeIndex):
-        for column in identifier_columns(table, taken):
-            names, missing = _names_in(column)
-            if not missing[kept].any() and (found := pd.Index(names[kept])).is_unique:
-                return found.rename(column.header or None)
-    if index is None:
-        return range(len(table)) if isinstance(kept, slice) else pd.Index(np.flatnonzero(kept))
-    return index[kept]
+def _row_index(table: Table, taken: Sequence[Column], kept: Any) -> tuple[Any, list[str]]:
+    """Return what tells all rows apart, or else their positions; and identifiers that repeat."""
+    found, repeating = [], []
+    for column in identifier_columns(table, taken):
+        names, missing = _names_in(column)
+        if missing[kept].any():
+            continue
+        if (index := pd.Index(names[kept], name=column.header or None)).is_unique:
+            found.append(index)
+        elif not names_row_index(column.header):
+            repeating.append(column.name)
+    if table.index is not None and not (found and isinstance(table.index, pd.RangeIndex)):
+        return table.index[kept], repeating
+    positions = range(len(table)) if isinstance(kept, slice) else pd.Index(np.flatnonzero(kept))
+    return found[0] if found else positions, repeating

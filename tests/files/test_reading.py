@@ -77,11 +77,29 @@ def test_a_first_column_that_counts_the_rows_is_an_index_unless_it_is_the_score(
     assert list(read("y,marker|0,1|0,2|1,3").scores) == ["marker"]
 
 
+def test_a_header_is_found_below_many_comments_and_may_hold_numbers():
+    found = read("# a, b|" * 1500 + "cancer,2019,2020|yes,0.2,0.8|no,0.7,0.3|yes,0.1,0.1")
+    assert found.scores["2020"].tolist() == [0.8, 0.3, 0.1]
+    assert "line 1501" in found.notes[0]
+
+
+def test_pos_label_may_be_a_number_or_a_boolean():
+    assert read("y,s|1,.5|0,.2", pos_label=False).y_true.tolist() == [False, True]
+    assert read("y,s|TRUE,.5|FALSE,.2", pos_label=1).y_true.tolist() == [True, False]
+
+
 def test_identifiers_and_groups_stay_as_written():
     found = read("id,patient,y,s|007,1.1,1,0.5|07,1.10,0,0.2|7,1.1,0,0.1", group="Patient")
     assert list(found.index) == ["007", "07", "7"]
+    assert list(read("id,y,s|4.0,1,0.5|9.0,0,0.2").index) == [4, 9]
     assert (found.group, found.groups.tolist()) == ("patient", ["1.1", "1.10", "1.1"])
     assert bw.ROCExplorer.from_predictions(found).state.sweep.roc_auc == 1
+
+
+def test_an_identifier_that_repeats_brings_a_notice_until_it_is_the_group():
+    text = "patient,y,s|a,1,0.5|a,1,0.6|b,0,0.1"
+    assert "'patient' repeat" in read(text).notices[0]
+    assert read(text, group="patient").notices == ()
 
 
 def test_a_named_label_wins_over_other_two_class_columns():
@@ -124,6 +142,11 @@ def test_a_named_label_wins_over_other_two_class_columns():
         ("y,s|a,0.5|b,0.2|Total,0.7", {"pos_label": "a"}, "line 4.*totals"),
         ("y,s|1,0.5|0,0.2|Source: lab", {"drop_missing": True}, "line 4.*'Source: lab'"),
         ("id,y,s|1,1,0.5|2,0,0.2|```", {}, "line 4.*holds only '```'"),
+        ("kind,s|rare,oops|a,.2|a,.1|b,.1|b,.3", {"pos_label": "a"}, "line 2, column 's'"),
+        ("kind,m|rare,NA|a,.2|a,.1|b,.1|b,.3", {"pos_label": "a"}, "line 2, column 'm'"),
+        ("y,s|1,|0,", {"scores": "s"}, "line 2, column 's'"),
+        ("y,s|a,high|b,low", {"scores": "s", "pos_label": "a"}, "line 2, column 's': 'high'"),
+        ("y,s|a,0.5|b,0.2|<b>a</b>,0.3", {"pos_label": "a"}, "line 4, column 'y': '<b>a</b>'"),
         ("y,s,fold|1,0.5,1|0,2|1,0.7,2", {}, "line 3, has fewer values"),
         ('y,s|1,0.5|0,0.1|0,"0.2|1,0.7', {}, "line 4, opens a quote"),
     ],

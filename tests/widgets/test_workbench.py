@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 import pandas as pd
 import pytest
+from ipywidgets import ToggleButton
 from sklearn.metrics import roc_auc_score
 
 import benchwidgets as bw
@@ -28,6 +29,11 @@ def upload(bench, content, name="results.csv"):
     file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
     sent = (file | {"last_modified": datetime.now(UTC)},)
     control(bench, "Upload a file").set_trait("value", sent)
+
+
+def toggle(bench, label):
+    shown = (panel.widget for panel in bench._frame.shown())
+    return next(w for w in shown if isinstance(w, ToggleButton) and w.description == label)
 
 
 def reported(bench):
@@ -72,17 +78,17 @@ def test_it_asks_for_each_choice_that_is_not_obvious():
 
 def test_changing_the_models_keeps_what_was_explored(bench):
     bench.state.explorer.threshold, bench.state.explorer.prevalence = 0.35, 0.1
-    control(bench, "Prevalence").value = True
-    control(bench, "$5 or $10").value = False
-    control(bench, "id").value = True
+    toggle(bench, "Prevalence").value = True
+    toggle(bench, "$5 or $10").value = False
+    toggle(bench, "id").value = True
     control(bench, "Groups").value = "sex"
     explorer = bench.state.explorer
     assert explorer.models == ("id", "<b>x</b>")
     assert (explorer.model, explorer.threshold, explorer.prevalence) == ("<b>x</b>", 0.35, 0.1)
     assert explorer.predictions.groups.tolist() == FRAME.sex.tolist()
-    assert control(bench, "Prevalence").value
+    assert toggle(bench, "Prevalence").value
     for name in explorer.models:
-        control(bench, name).value = False
+        toggle(bench, name).value = False
     assert "at least one under “Scores”" in text(bench)
 
 

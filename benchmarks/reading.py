@@ -1,0 +1,106 @@
+"""Time and memory of read_predictions against pandas.read_csv, on simulated files.
+
+    python -m benchmarks.reading
+
+Each reading runs in a process of its own. pandas is told the separator and the decimal mark,
+and checks nothing. Memory is the growth of the peak resident size, as Linux reports it.
+"""
+
+import gzip
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchwidgets import read_predictions
+from benchwidgets.files.source import SIZE_LIMIT
+
+ROUNDS = 3
+BLOCK = 1_000_000
+FORMS = {
+    "plain.csv": {},
+    "semicolons.csv": {"sep": ";", "decimal": ","},
+    "plain.csv.gz": {},
+}
+
+
+def write(path: Path, n_rows: int) -> None:
+    """Write an identifier, a text label and two scores of six decimals."""
+    if path.suffix == ".gz":
+        with path.with_suffix("").open("rb") as plain, gzip.open(path, "wb", 1) as packed:
+            shutil.copyfileobj(plain, packed)
+        return
+    rng = np.random.default_rng(0)
+    for start in range(0, n_rows, BLOCK):
+        ill = rng.random(BLOCK) < 0.2
+        frame = pd.DataFrame(
+            {"id": start + np.arange(BLOCK), "label": np.where(ill, "ill", "well")}
+        )
+        frame[["a", "b"]] = (ill[:, None] + rng.normal(size=(BLOCK, 2))).round(6)
+        first = not start
+        frame.to_csv(
+            path, mode="w" if first else "a", header=first, index=False, **FORMS[path.name]
+        )
+
+
+def peak_megabytes() -> float:
+    """Return this process's peak resident size."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+
+
+def read_once(reader: str, path: Path) -> None:
+    """Print the seconds and megabytes of one reading."""
+    before, start = peak_megabytes(), time.perf_counter()
+    if reader == "pandas":
+        pd.read_csv(path, **FORMS[path.name])
+    else:
+        read_predictions(path, pos_label="ill")
+    print(time.perf_counter() - start, peak_megabytes() - before)
+
+
+def measure(reader: str, path: Path) -> list[float]:
+    """Read in a fresh process."""
+    command = [sys.executable, "-m", "benchmarks.reading", reader, str(path)]
+    return [float(figure) for figure in subprocess.check_output(command, text=True).split()]
+
+
+def time_refusal(path: Path) -> None:
+    """Print how long a gzip file that unpacks to more than the limit takes to refuse."""
+    block = b"1,0.5\n0,0.2\n" * BLOCK
+    path.write_bytes(gzip.compress(block) * (2 * SIZE_LIMIT // len(block)))
+    start = time.perf_counter()
+    try:
+        read_predictions(path)
+    except ValueError as error:
+        print(f"\nRefused in {time.perf_counter() - start:.1f} s: {error}")
+
+
+def main() -> None:
+    """Print the table of docs/your-data.md."""
+    print("| File | Rows | MB | Seconds | × pandas | Peak MB | × pandas |")
+    print("| --- " * 7 + "|")
+    with tempfile.TemporaryDirectory() as folder:
+        for n_rows in (BLOCK, 10 * BLOCK):
+            for name in FORMS:
+                write(path := Path(folder) / name, n_rows)
+                rounds = [[measure(r, path) for r in ("ours", "pandas")] for _ in range(ROUNDS)]
+                ours, peer = np.min(rounds, axis=0)  # other work on the machine only adds
+                print(
+                    f"| {name} | {n_rows:,} | {path.stat().st_size / 1e6:.0f} | {ours[0]:.1f} "
+                    f"| {ours[0] / peer[0]:.1f} | {ours[1]:.0f} | {ours[1] / peer[1]:.1f} |",
+                    flush=True,
+                )
+        time_refusal(Path(folder) / "large.csv.gz")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        read_once(sys.argv[1], Path(sys.argv[2]))
+    else:
+        main()
