@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint notebooks screenshots splice-predictions check-binder
+.PHONY: lab test lint notebooks screenshots splice-predictions check-binder release-check bench
 
 lab: .venv/installed  ## Open the course; ARGS go to `benchwidgets lab`
 	$(BIN)/benchwidgets lab $(ARGS)
@@ -25,6 +25,12 @@ splice-predictions: .venv/installed
 
 check-binder:
 	PYTHON=$(PYTHON) tools/check_binder.sh
+
+release-check: .venv/installed-test  ## The slow checks; ARGS picks some of them
+	PYTHON=$(PYTHON) tools/check_release.sh $(ARGS)
+
+bench: .venv/installed-bench  ## Measure speed and memory; leave the machine idle
+	@for name in speed latency memory; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(BIN)/python:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and \

@@ -13,7 +13,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from . import datasets, metrics, resampling
+    from . import datasets, exercises, metrics, resampling
+    from .files import Report, read_predictions, report
     from .metrics import Predictions
     from .state.counts import CountsState
     from .state.resampling import ResamplingState
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from .widgets.roc import ROCExplorer
     from .widgets.roc_builder import ROCBuilder
     from .widgets.score_simulator import ScoreSimulator
+    from .widgets.workbench import Workbench
 
 __version__ = "0.1.0"
 
@@ -44,39 +46,44 @@ __all__ = [
     "ROCBuilder",
     "ROCExplorer",
     "RegressionExplorer",
+    "Report",
     "ResamplingLab",
     "ResamplingState",
     "RiskExplorer",
     "ScoreSimulator",
     "ThresholdDashboard",
     "ThresholdState",
+    "Workbench",
     "datasets",
+    "exercises",
     "metrics",
+    "read_predictions",
+    "report",
     "resampling",
 ]
 
 # Loaded on first use, so that importing benchwidgets.metrics costs only numpy.
 _HOMES = {
+    "BoundaryExplorer": "widgets.boundary",
     "CVVisualizer": "widgets.cv",
     "ConfusionWidget": "widgets.confusion",
     "CountsState": "state.counts",
+    "MulticlassExplorer": "widgets.multiclass",
     "PRExplorer": "widgets.pr",
     "Predictions": "metrics",
     "ROCBuilder": "widgets.roc_builder",
-    "ScoreSimulator": "widgets.score_simulator",
-    "ResamplingLab": "widgets.resampling_lab",
-    "RiskExplorer": "widgets.risk",
-    "BoundaryExplorer": "widgets.boundary",
-    "MulticlassExplorer": "widgets.multiclass",
-    "RegressionExplorer": "widgets.regression",
     "ROCExplorer": "widgets.roc",
+    "RegressionExplorer": "widgets.regression",
+    "Report": "files",
+    "ResamplingLab": "widgets.resampling_lab",
     "ResamplingState": "state.resampling",
+    "RiskExplorer": "widgets.risk",
+    "ScoreSimulator": "widgets.score_simulator",
     "ThresholdDashboard": "widgets.dashboard",
     "ThresholdState": "state.threshold",
     "Workbench": "widgets.workbench",
     "read_predictions": "files",
     "report": "files",
-    "Report": "files",
 }
 
 

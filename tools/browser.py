@@ -150,12 +150,17 @@ class Tab:
 
     def __init__(self, browser: Browser, width: int = 1400, scale: float = 1) -> None:
         self.errors: list[str] = []
+        self.bytes_received = 0  # from kernels
         self.page = browser.new_page(
             viewport={"width": width, "height": 1600}, device_scale_factor=scale
         )
         self.page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._refuse)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda m: self.errors.append(m.text) if m.type == "error" else None)
+        self.page.on("websocket", lambda socket: socket.on("framereceived", self._count))
+
+    def _count(self, frame: bytes | str) -> None:
+        self.bytes_received += len(frame)
 
     def _refuse(self, route: Route) -> None:
         self.errors.append(f"asked for {route.request.url}")
@@ -190,10 +195,12 @@ class Tab:
     def click(self, card: Locator, x: float, y: float) -> None:
         self.page.mouse.click(*self.place(card, x, y))
 
-    def drag(self, card: Locator, start: Sequence[float], end: Sequence[float]) -> None:
+    def drag(
+        self, card: Locator, start: Sequence[float], end: Sequence[float], steps: int = 12
+    ) -> None:
         self.page.mouse.move(*self.place(card, *start))
         self.page.mouse.down()
-        self.page.mouse.move(*self.place(card, *end), steps=12)
+        self.page.mouse.move(*self.place(card, *end), steps=steps)
         self.page.mouse.up()
 
 

@@ -8,8 +8,21 @@ import PIL.Image
 from .browser import Notebook, chromium, jupyter
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
+IMPORTS = "import benchwidgets as bw; from benchwidgets.datasets import twelve_samples"
 SHOTS = {
     "dashboard": "bw.ThresholdDashboard.example()",
+    "confusion": "bw.ConfusionWidget.from_predictions(twelve_samples(), show='formulas')",
+    "roc": "bw.ROCExplorer.example()",
+    "pr": "bw.PRExplorer.from_predictions(bw.datasets.simulate_enhancer_search())",
+    "roc_builder": "w = bw.ROCBuilder.example(); w.state.threshold = 0.38; w",
+    "score_simulator": "bw.ScoreSimulator.example()",
+    "boundary": "bw.BoundaryExplorer.example()",
+    "multiclass": "bw.MulticlassExplorer.example()",
+    "regression": "bw.RegressionExplorer.example()",
+    "cv": "bw.CVVisualizer.example()",
+    "resampling_lab": "bw.ResamplingLab(learner='nearest_neighbor')",
+    "risk": "bw.RiskExplorer('early_stopping', epoch=100)",
+    "workbench": "bw.Workbench.example()",
 }
 
 
@@ -19,7 +32,7 @@ def main(names: list[str]) -> None:
     with jupyter() as server, chromium() as browser, Notebook(browser, server, [""]) as notebook:
         for name in names or SHOTS:
             path = IMAGES / f"{name}.png"
-            notebook.show(f"import benchwidgets as bw\n{SHOTS[name]}").screenshot(path=path)
+            notebook.show(f"{IMPORTS}\n{SHOTS[name]}").screenshot(path=path)
             picture = PIL.Image.open(path).convert("RGB")
             picture.quantize(256, PIL.Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
             print(path.name)

@@ -13,8 +13,10 @@ from .ranking import Steps
 
 def roc_auc(steps: Steps, n_positive: Any, n_negative: Any) -> Any:
     """Each positive loses to the negatives above it, and half loses to those tied with it."""
-    lost = _sum_over_positives(steps, steps.fp_before + steps.fp_after)
-    pairs = 2.0 * n_positive * n_negative
+    lost = _sum_over_positives(steps, steps.fp_before)
+    if steps.fp_after is not steps.fp_before:
+        lost = (lost + _sum_over_positives(steps, steps.fp_after)) / 2
+    pairs = 1.0 * n_positive * n_negative
     return np.clip(divide(pairs - lost, pairs), 0, 1)
 
 
@@ -27,7 +29,7 @@ def average_precision(steps: Steps, n_positive: Any, negative_weight: Any = 1.0)
 def pr_auc_integral(steps: Steps, n_positive: Any, negative_weight: Any = 1.0) -> Any:
     """Integrate precision exactly, with both counts growing evenly through each step."""
     start = steps.tp_before + negative_weight * steps.fp_before
-    gained = steps.tp_after - steps.tp_before
+    gained = steps.gained
     called = gained + negative_weight * (steps.fp_after - steps.fp_before)
     # Precision runs from its value at the start toward the share of positives in the step.
     toward = gained / np.where(called > 0, called, 1)
@@ -59,7 +61,7 @@ def step_precision(steps: Steps, negative_weight: Any = 1.0) -> Any:
 
 
 def _sum_over_positives(steps: Steps, values: Any) -> Any:
-    return ((steps.tp_after - steps.tp_before) * values).sum(axis=-1)
+    return np.einsum("...i,...i", steps.gained, values)
 
 
 def pair_wins(positives: Any, negatives: Any) -> Any:

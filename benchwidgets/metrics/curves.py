@@ -183,12 +183,12 @@ class Sweep:
     def roc_hull(self) -> ROCCurve:
         """The corners of the ROC curve's convex hull: the points that are best for some costs."""
         steps = self._steps
-        scores = np.concatenate([[np.inf], steps.scores[::-1], self._ranking.extent[:1]])
-        fp = np.concatenate([[0], steps.fp_after[::-1], [self.n_negative]])
-        tp = np.concatenate([[0], steps.tp_after[::-1], [self.n_positive]])
+        scores = np.concatenate([[np.inf], steps.scores, self._ranking.extent[:1]])
+        fp = np.concatenate([[0], steps.fp_after, [self.n_negative]])
+        tp = np.concatenate([[0], steps.tp_after, steps.tp_after[-1:]])
         corners = choosing.upper_hull(fp, tp)
         thresholds = self._ranking.just_calling(scores[corners])
-        return ROCCurve(fp[corners] / self.n_negative, tp[corners] / self.n_positive, thresholds)
+        return ROCCurve(fp[corners] / self.n_negative, tp[corners] / tp[-1], thresholds)
 
     def best_threshold(
         self,
@@ -226,12 +226,12 @@ class Sweep:
         """
         # Calling further negatives never helps, so the best point calls nothing or ends a step.
         steps = self._steps
-        tp, fp = np.append(0, steps.tp_after[::-1]), np.append(0, steps.fp_after[::-1])
-        counts = Confusion(tp=tp, fp=fp, fn=self.n_positive - tp, tn=self.n_negative - fp)
+        tp, fp = np.append(0, steps.tp_after), np.append(0, steps.fp_after)
+        counts = Confusion(tp=tp, fp=fp, fn=tp[-1] - tp, tn=self.n_negative - fp)
         if self._prevalence is not None:
             counts = counts.at_prevalence(self._prevalence)
         best = choosing.best_point(counts, criterion, limit, beta, cost_fp, cost_fn)
-        return float(self._ranking.just_calling(steps.scores[-best] if best else np.inf))
+        return float(self._ranking.just_calling(steps.scores[best - 1] if best else np.inf))
 
     def precision_at_recall(self, recall: float) -> float:
         """Return the highest precision among thresholds whose recall is at least `recall`.
@@ -242,7 +242,7 @@ class Sweep:
         0.667
         """
         wanted = number(recall, "recall", 0, 1)
-        enough = self._steps.tp_after / self.n_positive >= wanted - choosing.TOLERANCE
+        enough = self._steps.tp_after / self._steps.tp_after[-1] >= wanted - choosing.TOLERANCE
         return float(areas.step_precision(self._steps, self._negative_weight)[enough].max())
 
     @property

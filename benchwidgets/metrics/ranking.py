@@ -35,17 +35,24 @@ class SortedScores:
 
 @dataclass(frozen=True)
 class Steps:
-    """The counts just above each distinct positive score, and once that score is called too.
+    """The distinct positive scores from the top down, and the counts around each.
 
-    Recall rises only at these scores, so every area is a sum over them. They are in rising
-    order of score.
+    Recall rises only at these scores, so every area is a sum over them. "Before" is just above a
+    score, and "after" once it is called too. The counts may have a row for each resample.
     """
 
     scores: Floats
-    tp_before: Any
-    tp_after: Any
+    gained: Any  # the positives that have this score
     fp_before: Any
-    fp_after: Any
+    fp_after: Any  # the very same array as fp_before, if no negative ties with a positive
+
+    @cached_property
+    def tp_after(self) -> Any:
+        return np.cumsum(self.gained, axis=-1)
+
+    @property
+    def tp_before(self) -> Any:
+        return self.tp_after - self.gained
 
 
 class Ranking:
@@ -105,15 +112,16 @@ class Ranking:
         edges = np.flatnonzero(np.concatenate([[True], positives[1:] != positives[:-1], [True]]))
         distinct = positives if len(edges) > len(positives) else positives[edges[:-1]]
         lower = np.searchsorted(negatives, distinct)
-        fp_before = fp_after = self.negatives.above(lower)
+        fp_before = fp_after = self.negatives.above(lower)[::-1]
         # A second search is needed only where a negative has the very same score.
         tied = np.flatnonzero(negatives.take(lower, mode="clip") == distinct)
         if len(tied):
             fp_before = fp_after.copy()
             not_higher = np.searchsorted(negatives, distinct[tied], "right")
-            fp_before[tied] = self.negatives.above(not_higher)
-        tp = self.positives.above(edges)
-        return Steps(distinct, tp[1:], tp[:-1], fp_before, fp_after)
+            fp_before[::-1][tied] = self.negatives.above(not_higher)
+        return Steps(
+            distinct[::-1], np.diff(self.positives.above(edges[::-1])), fp_before, fp_after
+        )
 
     def neighbours(self, threshold: Any) -> tuple[Any, Any]:
         """Return the stored scores on either side of each threshold; ±inf beyond the ends."""

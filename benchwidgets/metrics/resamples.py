@@ -124,23 +124,22 @@ class _Layout:
         positives, negatives = (rows[np.argsort(-scores[rows], kind="stable")] for rows in by_class)
         self.rows = np.append(positives, negatives)
         self._n_positive = len(positives)
-        self._scores, starts = np.unique(-scores[positives], return_index=True)
-        self._edges = np.append(starts, len(positives))
+        rising, self._starts = np.unique(-scores[positives], return_index=True)
+        self._scores = -rising
         self._before, self._after = (
-            len(positives) + np.searchsorted(-scores[negatives], self._scores, side)
-            for side in ("left", "right")
+            np.searchsorted(-scores[negatives], rising, side) for side in ("left", "right")
         )
         self._has_ties = bool((self._before != self._after).any())
 
     def steps(self, weights: Ints) -> Drawn:
-        """Return the steps by falling score; no area depends on their order."""
-        called = np.zeros((len(weights), weights.shape[1] + 1), dtype=np.intp)
-        np.cumsum(weights, axis=1, out=called[:, 1:])
-        n_positive = called[:, self._n_positive]
-        all_distinct = len(self._edges) > self._n_positive
-        tp = called[:, : len(self._edges)] if all_distinct else called.take(self._edges, axis=1)
-        fp_before = fp_after = called.take(self._before, axis=1) - n_positive[:, None]
-        if self._has_ties:
-            fp_after = called.take(self._after, axis=1) - n_positive[:, None]
-        steps = Steps(-self._scores, tp[:, :-1], tp[:, 1:], fp_before, fp_after)
-        return Drawn(steps, n_positive, called[:, -1] - n_positive)
+        gained, negatives = weights[:, : self._n_positive], weights[:, self._n_positive :]
+        if len(self._starts) < self._n_positive:
+            gained = np.add.reduceat(gained, self._starts, axis=1)
+        fp = np.empty((len(weights), negatives.shape[1] + 1), dtype=np.intp)
+        fp[:, 0] = 0
+        np.cumsum(negatives, axis=1, out=fp[:, 1:])
+        fp_before = fp.take(self._before, axis=1, mode="clip")  # "clip" skips the bounds check
+        fp_after = fp.take(self._after, axis=1, mode="clip") if self._has_ties else fp_before
+        return Drawn(
+            Steps(self._scores, gained, fp_before, fp_after), gained.sum(axis=1), fp[:, -1]
+        )

@@ -18,8 +18,8 @@ def notices(state: ClassifierState) -> list[str]:
             low, high = ("higher", "lower") if state.lower_is_positive else ("lower", "higher")
             found.append(
                 f"The AUC is {sweep.roc_auc:.2f}, far below the 0.5 of chance: positives tend to "
-                f"score {low}, not {high}. Check pos_label, or pass "
-                f"lower_is_positive={not state.lower_is_positive}."
+                f"score {low}, not {high}. Check the positive class, or say that {low} scores "
+                f"mean positive (lower_is_positive={not state.lower_is_positive})."
             )
         distinct = few_distinct_scores(sweep, most=2)
         if distinct is not None and len(distinct) == 2:

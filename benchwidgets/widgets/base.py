@@ -100,12 +100,14 @@ class Widget(ipywidgets.VBox, Generic[S]):
         return render(self._frame.shown(), self._caption(), file_format, dpi)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        from ..panels.kit.picture import with_a_palette
+
         if self._frame is None:
             return {"text/plain": f"{type(self).__name__} (closed)"}
         with warnings.catch_warnings():
             # The live widget has the browser's fonts, so a warning beside it would mislead.
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            picture = b64encode(self._picture("png", dpi=90)).decode()
+            picture = b64encode(with_a_palette(self._picture("png", dpi=90))).decode()
         return {**super()._repr_mimebundle_(**kwargs), "image/png": picture}
 
     def __repr__(self) -> str:

@@ -1,7 +1,9 @@
 """What all widgets promise."""
 
 import base64
+import gc
 import io
+import weakref
 
 import bqplot
 import ipywidgets
@@ -30,7 +32,7 @@ def test_it_shows_a_picture_where_no_kernel_runs(kind):
     bundle = kind.example()._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in bundle
     picture = PIL.Image.open(io.BytesIO(base64.b64decode(bundle["image/png"])))
-    assert len(picture.getcolors(1_000_000)) > 100
+    assert len(picture.getcolors(1_000_000)) > 50
 
 
 def test_savefig_writes_each_format_and_refuses_others(kind, tmp_path):
@@ -71,3 +73,17 @@ def test_mistakes_are_refused(kind):
         kind.from_state(state, show="nonsense")
     with pytest.raises(TypeError, match="cannot draw a Pie"):
         replay(bqplot.Figure(marks=[bqplot.Pie()]), Figure().subplots())
+
+
+def test_closed_widgets_leave_nothing_behind(kind, request):
+    state = kind.example().state
+    gc.collect()
+    before, closed = open_models(), []
+    for _ in range(request.config.getoption("--closings")):
+        widget = kind.from_state(state)
+        widget.close()
+        closed.append(weakref.ref(widget))
+    del widget
+    gc.collect()
+    assert open_models() <= before
+    assert [reference() for reference in closed] == [None] * len(closed)

@@ -78,14 +78,14 @@ class PlanePlot(Plot):
             unit, unit, heights, line_type="Separate", fill_type="OuterOffset"
         )
         lines = contours.lines(level)
-        gapped = [np.vstack([shapes.straighten(line), (line[-1, 0], np.nan)]) for line in lines]
+        gapped = [np.vstack([_thinned(line), (line[-1, 0], np.nan)]) for line in lines]
         self.pin(self._boundary, *np.vstack([np.empty((0, 2)), *gapped]).T)
         along = np.vstack([np.empty((0, 2)), *lines])
         across, up = along[shapes.evenly_spaced(len(along), _MOST_GRIPS)].T
         self._grips.place(self.x.from_unit(across), self.y.from_unit(up))
         # One polygon holds every ring: each is reached from a corner and left the same way.
         rings = [
-            np.vstack([(0, 0), shapes.straighten(ring)])
+            np.vstack([(0, 0), _thinned(ring)])
             for points, offsets in zip(*contours.filled(level, np.inf), strict=True)
             for ring in np.split(points, offsets[1:-1])
         ]
@@ -101,6 +101,10 @@ class PlanePlot(Plot):
         state.threshold = under_the_mouse(
             state.sweep, surface[row, column], np.ptp(surface) / 10 or 1
         )
+
+
+def _thinned(points: Floats) -> Floats:
+    return np.column_stack(shapes.thin(*points.T))
 
 
 def _straightened(surface: Floats, threshold: float) -> tuple[Floats, float]:

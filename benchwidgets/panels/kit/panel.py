@@ -15,8 +15,9 @@ class Panel:
         self.parts: Sequence[Panel] = ()
         self._shown_when: Callable[[], object] = lambda: True
         self._seen: dict[str, tuple[Any, ...]] = {}
-        for name in css_classes:
-            widget.add_class(name)
+        with widget.hold_sync():
+            for name in css_classes:
+                widget.add_class(name)
 
     def draw(self) -> None:
         for part in self.parts:

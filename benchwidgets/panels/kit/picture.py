@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import Any
 
 import matplotlib.style
+import PIL.Image
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
@@ -18,7 +19,6 @@ from .readouts import Notices, Numbers, Table
 from .replay import LINE_STYLES, PIXELS_PER_INCH, POINTS, replay
 from .theme import on_paper
 
-FORMATS = ("png", "svg", "pdf")
 _CARD, _WIDE_CARD, _WIDEST_ROW, _GAP = 380, 620, 1260, 20
 _LETTER_WIDTH = 0.58  # of the font size, on average
 # Users' text stays text: never mathematics, and editable in SVG and PDF.
@@ -33,6 +33,13 @@ def render(panels: Iterable[Panel], caption: str, file_format: str, dpi: float) 
         buffer = BytesIO()
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(file_format)
         page.figure.savefig(buffer, format=file_format, dpi=dpi, metadata=undated)
+    return buffer.getvalue()
+
+
+def with_a_palette(png: bytes) -> bytes:
+    """Return a PNG a third of the size, for a picture that is sent and saved with every output."""
+    picture, buffer = PIL.Image.open(BytesIO(png)).convert("RGB"), BytesIO()
+    picture.quantize(128, PIL.Image.Quantize.MAXCOVERAGE).save(buffer, "png")
     return buffer.getvalue()
 
 

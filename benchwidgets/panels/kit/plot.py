@@ -48,6 +48,7 @@ class Plot(Panel):
         self.title = ""
         self.keys: Sequence[Key] = ()
         self.x = self.y = Span()
+        self._marks: list[bqplot.Mark] = []
         self._scales = {
             name: bqplot.LinearScale(min=0.0, max=1.0, allow_padding=False) for name in "xy"
         }
@@ -67,6 +68,11 @@ class Plot(Panel):
         self._heading, self._legend = ipywidgets.HTML(), ipywidgets.HTML()
         box = ipywidgets.VBox([self._heading, self.figure, self._legend])
         super().__init__(box, "bw-card", *["bw-wide"] * wide)
+
+    def refresh(self) -> None:
+        if not self.figure.marks:  # all at once, rather than a message for each
+            self.figure.marks = self._marks
+        super().refresh()
 
     def caption(self, title: str, keys: Sequence[Key] = ()) -> None:
         """Set the title and the legend."""
@@ -223,7 +229,7 @@ class Plot(Panel):
 
     def _add(self, kind: type, **traits: Any) -> Any:
         mark = kind(scales=self._scales, apply_clip=False, **traits)
-        self.figure.marks = [*self.figure.marks, mark]
+        self._marks.append(mark)
         return mark
 
 

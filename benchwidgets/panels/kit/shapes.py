@@ -7,7 +7,7 @@ import numpy as np
 
 from ...metrics.arrays import Floats, Ints
 
-_CELLS_ACROSS = 2000
+_UNSEEN = 0.0003  # of a plot's width: a tenth of a pixel
 
 
 def boxes(left: Any, right: Any, bottom: Any, top: Any) -> tuple[Floats, Floats]:
@@ -43,15 +43,28 @@ def staircase(recall: Floats, precision: Floats) -> tuple[Floats, Floats]:
 
 
 def thin(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Drop the points of a curve in the unit square that no screen could tell apart."""
-    cells = np.round(np.column_stack([x, y]) * _CELLS_ACROSS)
-    moved = np.append(True, np.diff(cells, axis=0).any(axis=1))
-    moved[-1] = True
-    heading = np.sign(np.diff(cells[moved], axis=0))
-    straight_on = (heading[1:] == heading[:-1]).all(axis=1) & ~heading[1:].all(axis=1)
-    kept = np.flatnonzero(moved)
-    kept = np.delete(kept, 1 + np.flatnonzero(straight_on))
+    """Drop the points of a line in the unit square that no screen would miss.
+
+    This is Douglas and Peucker's method, splitting every stretch that strays in each round.
+    """
+    points, kept = x + 1j * y, np.zeros(len(x), dtype=bool)
+    kept[:1] = kept[-1:] = True
+    while not kept.all():
+        corners, stretch = np.flatnonzero(kept), np.cumsum(kept[:-1]) - 1
+        away = _distances(points[:-1], points[corners[stretch]], points[corners[stretch + 1]])
+        furthest = np.maximum.reduceat(away, corners[:-1])[stretch]
+        strays = (away == furthest) & (away > _UNSEEN)
+        if not strays.any():
+            break
+        kept[:-1] |= strays
     return x[kept], y[kept]
+
+
+def _distances(points: Any, starts: Any, ends: Any) -> Floats:
+    """Return distances from points to segments, all given as complex numbers."""
+    runs, offsets = ends - starts, points - starts
+    along = ((offsets * runs.conj()).real / np.maximum(np.abs(runs) ** 2, 1e-300)).clip(0, 1)
+    return np.asarray(np.abs(offsets - along * runs))
 
 
 def line_through(x: float, y: float, slope: float) -> tuple[Floats, Floats]:
@@ -92,19 +105,8 @@ def as_rows(lines: Sequence[tuple[Any, Any]]) -> tuple[Floats, Floats]:
 
 def distance_to(line_x: Floats, line_y: Floats, x: float, y: float) -> float:
     """Return the distance from a point to the nearest place on a line."""
-    starts = line_x[:-1] + 1j * line_y[:-1]
-    runs = np.diff(line_x) + 1j * np.diff(line_y)
-    offsets = x + 1j * y - starts
-    along = ((offsets * runs.conj()).real / np.maximum(np.abs(runs) ** 2, 1e-300)).clip(0, 1)
-    return float(np.abs(offsets - along * runs).min())
-
-
-def straighten(points: Floats) -> Floats:
-    """Drop the points of a line, given as rows of x and y, at which it does not turn."""
-    points = points[np.append(True, np.abs(np.diff(points, axis=0)).max(axis=1) > 1e-9)]
-    heading = np.diff(points[:, 0] + 1j * points[:, 1])
-    turn = np.abs(np.angle(heading[1:] * heading[:-1].conj()))
-    return np.asarray(np.delete(points, 1 + np.flatnonzero(turn < 1e-5), axis=0))
+    line = line_x + 1j * line_y
+    return float(_distances(x + 1j * y, line[:-1], line[1:]).min())
 
 
 def evenly_spaced(n: int, most: int) -> Ints:

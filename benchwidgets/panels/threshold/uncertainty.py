@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import isnan
 
 from ...metrics import MEASURES, Comparison, Interval
+from ...metrics.measures import CELLS
 from ...state.classifier import ClassifierState
 from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
@@ -29,7 +30,12 @@ def uncertainty(
         is_slow = (areas or has_groups) and state.observed.n > _ROWS_UNASKED
         return not is_slow or "slow_intervals" in view.shown
 
+    def are_whole() -> bool:
+        return all(getattr(state.observed, cell) % 1 == 0 for cell in CELLS)
+
     def tables() -> list[Panel]:
+        if not are_whole():
+            return [note("Intervals need real counts, and these are not whole numbers.")]
         if not is_ready():
             start = Button("Compute", lambda: view.set_shown("slow_intervals", True), primary=True)
             return [controls(start, note("With this many rows, resampling can take minutes."))]
@@ -47,7 +53,7 @@ def uncertainty(
                 "Intervals come from real counts, so these ignore the prevalence that is set."
             ).only_when(lambda: state.prevalence is not None),
         ),
-        Swap(is_ready, tables),
+        Swap(lambda: (is_ready(), are_whole()), tables),
     ]
 
 

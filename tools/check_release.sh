@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# The slow checks: ways of installing, hosts, old dependencies and long random walks.
+# Name some of wheel, git, oldest and walks to run only those. wheel and git test the last commit.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export BENCHWIDGETS_REQUIRE_BROWSER=1
+
+install() {  # NAME, then pip's arguments
+    "${PYTHON:-python3}" -m venv "$work/$1"
+    "$work/$1/bin/pip" install --quiet "${@:2}"
+}
+
+check_wheel() {
+    git clone --quiet . "$work/source"
+    .venv/bin/python -m build --outdir "$work/dist" "$work/source" >/dev/null  # sdist, then wheel
+    install wheel "$work"/dist/*.whl "notebook>=7,<8" voila
+    .venv/bin/python -m tools.check_hosts "$work/wheel/bin" lab notebook voila
+}
+
+check_git() {
+    install git "git+file://$PWD"
+    .venv/bin/python -m tools.check_hosts "$work/git/bin" lab
+}
+
+check_oldest() {  # which includes bqplot 0.12.47; `make test` has the newest
+    .venv/bin/python tools/oldest_versions.py >"$work/oldest.txt"
+    install oldest --constraint "$work/oldest.txt" --editable ".[test]"
+    "$work/oldest/bin/pytest" -q
+}
+
+check_walks() {
+    .venv/bin/pytest -q tests/widgets -k "random_walk or leave_nothing" --walks 4 --closings 100
+}
+
+for check in ${*:-wheel git oldest walks}; do
+    echo "== $check"
+    "check_$check"
+done
+echo "All the release checks passed."
