@@ -3,8 +3,6 @@
 import sys
 from pathlib import Path
 
-import PIL.Image
-
 from .browser import Notebook, chromium, jupyter
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -33,8 +31,6 @@ def main(names: list[str]) -> None:
         for name in names or SHOTS:
             path = IMAGES / f"{name}.png"
             notebook.show(f"{IMPORTS}\n{SHOTS[name]}").screenshot(path=path)
-            picture = PIL.Image.open(path).convert("RGB")
-            picture.quantize(256, PIL.Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
             print(path.name)
 
 

@@ -33,8 +33,8 @@ def twelve_points() -> tuple[pd.DataFrame, pd.Series]:
     >>> X.shape, int(y.sum())
     ((12, 2), 6)
     """
-    positives = [(5.5, 8), (8, 7.5), (8.5, 4.5), (6.5, 5.8), (2.5, 5.2), (5.4, 2.4)]
-    negatives = [(3.8, 7.8), (1, 3.2), (2.5, 1.2), (3.6, 3.4), (6.2, 0.6), (1, 6.6)]
+    positives = [(5, 9.3), (8.5, 8.3), (9.3, 4.8), (7.3, 5.6), (2.5, 5.9), (4.1, 3.2)]
+    negatives = [(4.7, 7.5), (0.5, 3.1), (2.9, 1.2), (3, 4.3), (5.9, 0.5), (1.1, 7.1)]
     X = pd.DataFrame(positives + negatives, columns=["Feature 1", "Feature 2"])
     return X, pd.Series([True] * 6 + [False] * 6, name="positive")
 

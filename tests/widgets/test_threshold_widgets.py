@@ -87,7 +87,7 @@ def test_linked_widgets_show_scikit_learns_numbers():
     assert numbers(pr)["Average precision"] == f"{sk.average_precision_score(p.y_true, scores):.3f}"
     assert numbers(pr)["Precision"] == f"{sk.precision_score(p.y_true, calls):.3f}"
     assert numbers(confusion)["MCC"] == f"{sk.matthews_corrcoef(p.y_true, calls):.3f}"
-    assert panel(roc, ROCPlot)._point.y == pytest.approx([sk.recall_score(p.y_true, calls)])
+    assert panel(roc, ROCPlot)._point.y[1] == pytest.approx(sk.recall_score(p.y_true, calls))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -115,7 +115,7 @@ def test_the_score_plots_regions_are_the_four_cells():
     plot = panel(bw.ROCExplorer.from_predictions(p), ScorePlot)
     assert list(plot._regions.text) == ["FN 250", "TP 250", "TN 440", "FP 60"]
     positives, negatives = plot._correct.x
-    assert (positives.min(), negatives.max()) == tuple(plot.cursor.line.x)
+    assert (positives.min(), negatives.max()) == tuple(plot.cursor.line.x[:2])
 
 
 @pytest.mark.parametrize(

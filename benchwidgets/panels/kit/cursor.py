@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from . import theme
 from .grips import Grips
 from .plot import Plot
 
@@ -14,15 +13,15 @@ class Cursor:
 
     def __init__(self, plot: Plot, moved: Callable[[float], object]) -> None:
         self._plot = plot
-        self.line = plot.line(theme.INK, 2)
-        self.knobs = plot.dots(theme.INK, 200, stroke=theme.PAPER)
+        self.line = plot.knobbed_line(2)
         plot.on_click(lambda x, _: moved(x))
-        self.grips = Grips(plot, lambda x, _: moved(x))
+        self.grips = Grips(plot, lambda x, _: moved(x), tall=True)
 
     def place(self, x: float, heights: Sequence[float]) -> None:
         """Move to x, or to the nearest edge if that is off the plot."""
         plot = self._plot
         x = min(max(x, plot.x.low), plot.x.high)
-        plot.place(self.line, [x, x], [plot.y.low, plot.y.high])
-        plot.place(self.knobs, x, np.clip(heights, plot.y.low, plot.y.high))
-        self.grips.place(x, plot.y.from_unit(np.linspace(0.02, 0.98, 17)))
+        knobs = np.sort(np.clip(heights, plot.y.low, plot.y.high))
+        y = [plot.y.low, *knobs[~np.isnan(knobs)], plot.y.high]
+        plot.place(self.line, [x] * len(y), y)
+        self.grips.place(x, plot.y.from_unit(np.linspace(0.14, 0.86, 4)))

@@ -20,10 +20,16 @@ class Grips:
     `dragged` gets the mouse's place in data units.
     """
 
-    def __init__(self, plot: Plot, dragged: Callable[[float, float], object]) -> None:
+    def __init__(
+        self, plot: Plot, dragged: Callable[[float, float], object], tall: bool = False
+    ) -> None:
         self._plot, self._dragged = plot, dragged
         self.mark = plot.dots(theme.INK, size=520, opacity=0)
-        self.mark.enable_move = True
+        with self.mark.hold_sync():
+            self.mark.enable_move = True
+            if tall:  # 24 by 100 pixels, so that four cover a vertical line
+                self.mark.marker, self.mark.default_size = "rectangle", 2400
+                self.mark.default_skew, self.mark.colors = 0.62, [theme.NOTHING]
         self.mark.on_drag_start(self._start)
         self.mark.on_drag(self._move)
         self.mark.on_drag_end(self._end)

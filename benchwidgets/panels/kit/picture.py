@@ -19,7 +19,7 @@ from .readouts import Notices, Numbers, Table
 from .replay import LINE_STYLES, PIXELS_PER_INCH, POINTS, replay
 from .theme import on_paper
 
-_CARD, _WIDE_CARD, _WIDEST_ROW, _GAP = 380, 620, 1260, 20
+_CARD, _WIDE_CARD, _WIDEST_ROW, _GAP = 380, 620, 1340, 20
 _LETTER_WIDTH = 0.58  # of the font size, on average
 # Users' text stays text: never mathematics, and editable in SVG and PDF.
 _STYLE = {"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": ""}
@@ -39,7 +39,7 @@ def render(panels: Iterable[Panel], caption: str, file_format: str, dpi: float) 
 def with_a_palette(png: bytes) -> bytes:
     """Return a PNG a third of the size, for a picture that is sent and saved with every output."""
     picture, buffer = PIL.Image.open(BytesIO(png)).convert("RGB"), BytesIO()
-    picture.quantize(128, PIL.Image.Quantize.MAXCOVERAGE).save(buffer, "png")
+    picture.quantize(256, PIL.Image.Quantize.MEDIANCUT).save(buffer, "png")
     return buffer.getvalue()
 
 

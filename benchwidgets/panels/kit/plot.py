@@ -65,8 +65,10 @@ class Plot(Panel):
         )
         if self.figure.has_trait("display_toolbar"):  # bqplot 0.13
             self.figure.display_toolbar = False
-        self._heading, self._legend = ipywidgets.HTML(), ipywidgets.HTML()
-        box = ipywidgets.VBox([self._heading, self.figure, self._legend])
+        self._heading = ipywidgets.HTML()
+        plain = self._heading.layout  # shared, since each model costs a message
+        self._legend = ipywidgets.HTML(layout=plain, style=self._heading.style)
+        box = ipywidgets.VBox([self._heading, self.figure, self._legend], layout=plain)
         super().__init__(box, "bw-card", *["bw-wide"] * wide)
 
     def refresh(self) -> None:
@@ -114,6 +116,11 @@ class Plot(Panel):
         return self._add(
             bqplot.Lines, colors=[colour], stroke_width=width, line_style=style, opacities=[opacity]
         )
+
+    def knobbed_line(self, width: float, style: str = "solid") -> bqplot.Lines:
+        """Add a line with a knob at each point but its ends: one mark, so one message a move."""
+        look = {"stroke_width": width, "line_style": style, "marker": "circle", "marker_size": 200}
+        return self._add(bqplot.Lines, colors=[theme.INK], opacities=[1], **look)
 
     def area(self, colours: Sequence[str], opacity: float = 1) -> bqplot.Lines:
         """Add filled polygons, a row of the arrays for each colour."""

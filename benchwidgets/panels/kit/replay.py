@@ -17,7 +17,7 @@ from .theme import on_paper
 
 PIXELS_PER_INCH = 100
 POINTS = 72 / PIXELS_PER_INCH  # in a pixel
-LINE_STYLES: dict[str, Any] = {"solid": "-", "dashed": (0, (5, 4)), "dotted": ":"}
+LINE_STYLES: dict[str, Any] = {"solid": "-", "dashed": (0, (3.5, 2.5)), "dotted": ":"}
 _MARKERS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "cross": "P"}
 
 
@@ -64,6 +64,9 @@ def _lines(mark: bqplot.Lines, axes: Axes, style: dict[str, Any]) -> None:
             axes.plot(
                 x, y, color=paint, linewidth=width, linestyle=dashes, solid_capstyle="butt", **style
             )
+        if mark.marker:
+            size = mark.marker_size * 4 / np.pi * POINTS**2
+            axes.scatter(x[1:-1], y[1:-1], size, color=paint, edgecolors="white", **style)
 
 
 def _dots(mark: bqplot.Scatter, axes: Axes, style: dict[str, Any]) -> None:

@@ -35,8 +35,8 @@ class SumsPlot(Plot):
         bars = shapes.boxes(0, [fit.tss, fit.rss], [0.55, 0.05], [0.75, 0.25])
         self.place(self._bars, *bars, colors=colours)
         labels = [
-            f"TSS {quantity(fit.tss, 4)}: the mean’s",
-            f"RSS {quantity(fit.rss, 4)}: the model’s",
+            f"TSS {quantity(fit.tss)}, from the mean",
+            f"RSS {quantity(fit.rss)}, from the model",
         ]
         self.place(self._labels, 0, [0.75, 0.25], text=labels)
         self.caption("Sums of squared errors")

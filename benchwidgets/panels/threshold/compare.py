@@ -90,7 +90,7 @@ class LeadPlot(Plot):
 
 def _in_words(leads: list[Lead]) -> str:
     if not leads:
-        return "nowhere alone"
+        return "never ahead"
     widest = sorted(leads, key=lambda lead: lead.low - lead.high)[:_RANGES_NAMED]
     named = [f"{quantity(r.low)} to {quantity(r.high)}" for r in leads if r in widest]
     others = len(leads) - len(named)

@@ -51,8 +51,7 @@ class CurvePlot(Plot):
         self.add_underlays()
         self._others = self.line(theme.ACCENT, 1.5)
         self._selected = self.line(theme.ACCENT, 3)
-        self._guides = self.line(theme.INK, 1, "dotted")
-        self._point = self.dots(theme.INK, 200, stroke=theme.PAPER)
+        self._point = self.knobbed_line(1, "dotted")
         self.on_click(self._clicked)
         self._grips = Grips(self, self._go_to)
         self._traces: dict[str, Trace] = {}
@@ -86,8 +85,7 @@ class CurvePlot(Plot):
         self._grips.place_along(*self.selected.line)
 
         x, y = self.coordinates(state.confusion)
-        self.place(self._point, x, y)
-        self.place(self._guides, *(([], []) if np.isnan(y) else ([0, x, x], [y, y, 0])))
+        self.place(self._point, *(([], []) if np.isnan(y) else ([0, x, x], [y, y, 0])))
         names = {model: "" if model == "model" else f"{model}, " for model in areas}
         keys = [
             Key(
