@@ -1,6 +1,9 @@
 """Fit one estimator to one split. This is the work that joblib hands out."""
 
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any
@@ -32,8 +35,7 @@ def fit_split(estimator: Any, X: Any, y: Any, target: Target, split: Split, seed
 
     started = perf_counter()
     train, test = split
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    with _recorded_warnings() as caught:
         try:
             model = seeded_clone(estimator, seed)
             X_train, X_test = take_rows(X, train), take_rows(X, test)
@@ -47,6 +49,17 @@ def fit_split(estimator: Any, X: Any, y: Any, target: Target, split: Split, seed
     training = {key: trained.measure(key) for key in measures_for(target)}
     said = dict.fromkeys(f"{w.category.__name__}: {_first_line(w.message)}" for w in caught)
     return Fit(perf_counter() - started, tested, training, warnings=tuple(said))
+
+
+@contextmanager
+def _recorded_warnings() -> Iterator[list[warnings.WarningMessage]]:
+    if threading.current_thread() is not threading.main_thread():
+        yield []  # recording swaps global state, which threads would leave swapped
+        return
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        warnings.simplefilter("ignore", DeprecationWarning)  # meant for libraries' authors
+        yield caught
 
 
 def seeded_clone(estimator: Any, seed: int) -> Any:

@@ -173,8 +173,13 @@ def _folds(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> R
     }[classes is not None, groups is not None]
     rng = np.random.RandomState(seed) if scheme.shuffle else None
     for _ in range(scheme.repeats):
-        splitter = kind(scheme.n_folds, shuffle=scheme.shuffle, random_state=rng)
-        yield from splitter.split(rows, classes, groups)
+        if kind is splitters.StratifiedGroupKFold and rng is not None:
+            # Its own shuffling spoils the stratification in scikit-learn 1.6, so renumber instead.
+            renumbered = rng.permutation(groups.max() + 1)[groups]
+            yield from kind(scheme.n_folds).split(rows, classes, renumbered)
+        else:
+            splitter = kind(scheme.n_folds, shuffle=scheme.shuffle, random_state=rng)
+            yield from splitter.split(rows, classes, groups)
 
 
 def _holdouts(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> Rows:

@@ -113,6 +113,13 @@ def test_x_in_any_form(form):
     assert evaluate(LogisticRegression(), form(X), Y).per_split() == exactly(expected)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_folds_of_groups_are_stratified(seed):
+    y = GROUPS % 3 == 0
+    splits = evaluate(DummyClassifier(), X, y, groups=GROUPS, random_state=seed).splits
+    assert [y[split.test].sum() for split in splits] == [4] * 5
+
+
 def test_raw_sequences_and_precomputed_kernels():
     promoters = datasets.load_promoters()
     pipeline = make_pipeline(FunctionTransformer(datasets.one_hot), SVC(kernel="linear"))
