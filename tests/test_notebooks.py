@@ -63,12 +63,12 @@ def test_there_are_twelve_notebooks_and_the_first_links_to_the_rest():
 
 @each_source
 def test_each_notebook_has_the_parts_of_a_lesson(source):
-    text, names = source.read_text(encoding="utf-8"), sorted(exercises_of(source))
+    text, names = source.read_text(encoding="utf-8"), list(exercises_of(source))
     for part in ("will learn", "**Predict:**", "$$", "## In scikit-learn", "## Summary"):
         assert part in text
     assert 4 <= len(names) <= 6
     for call in ("ask", "check"):
-        assert sorted(re.findall(rf'work\.{call}\("(.*?)"', text)) == names
+        assert re.findall(rf'work\.{call}\("(.*?)"', text) == names
 
 
 @each_source

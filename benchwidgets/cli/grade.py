@@ -65,6 +65,8 @@ def _load(path: Path) -> list[Exercise]:
         raise ValueError(f"{path} is not a Python file. Name the .py file of your exercises.")
     try:
         exercises = defined_in(runpy.run_path(str(path)))
+        for exercise in exercises:
+            exercise.draw("")  # so that its faults are not blamed on a student's file
     except Exception as error:
         raise ValueError(f"{path} stopped with {type(error).__name__}: {error}") from error
     if not exercises:

@@ -82,7 +82,9 @@ def parse(data: bytes) -> Answers:
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise ValueError(f'it is not an answer file, which has "format": "{FORMAT}"')
     version = content.get("version")
-    if isinstance(version, bool) or version != VERSION:
+    if isinstance(version, bool) or not isinstance(version, int | float):
+        raise ValueError(f'it needs "version" as a number, not {brief(version)}')
+    if version != VERSION:
         raise ValueError(
             f"its version is {brief(version)}, and this benchwidgets reads version {VERSION}; "
             "a later benchwidgets may read it"

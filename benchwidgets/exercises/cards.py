@@ -14,10 +14,11 @@ RULE = "1px solid rgba(128,128,128,0.3)"
 
 def card(colour: str, title: str, aside: str, body: str) -> str:
     """Frame a body, which is HTML, under a title and an aside, which are text."""
+    tint = ",".join(map(str, bytes.fromhex(colour.removeprefix("#"))))
     return (
         # The two ignore classes keep MathJax from typesetting "$5 or $10".
         '<div class="bw-exercise mathjax_ignore tex2jax_ignore" style="'
-        f"border-left:4px solid {colour};background-color:rgba(128,128,128,0.08);padding:10px 16px;"
+        f"border-left:4px solid {colour};background-color:rgba({tint},0.09);padding:10px 16px;"
         'margin:4px 0;max-width:780px;font-size:15px;line-height:1.5;overflow-wrap:anywhere">'
         f'<div><b>{escape(title)}</b><span style="margin-left:12px;opacity:0.75">'
         f"{escape(aside)}</span></div>{body}</div>"

@@ -120,6 +120,8 @@ class Function(Question):
         for mistake in self.mistakes:
             if all(map(_agree, outputs, self._run(mistake.value))):
                 return Verdict(False, f"{mistake.message}\n\n{report}", mistake.name)
+        if isinstance(got, str):
+            return Verdict(False, report)
         return Verdict(False, f"{report}\n\nWork that case out by hand. {NO_KNOWN_MISTAKE}")
 
     def _hidden_data(self) -> list[Any]:

@@ -83,7 +83,9 @@ class Number(Question):
 
     def _judge(self, recorded: Any) -> Verdict:
         value = read_number(recorded)
-        shown = f"{value:.3g}" if abs(value) < 1 else f"{value:.6g}"
+        shown = f"{value:.6g}"
+        if float(shown) != value and abs(value) < 1:  # computed rather than typed
+            shown = f"{value:.3g}"
         if self._near(value, self.answer):
             within = f", to within {self.tolerance:g}" if self.tolerance else ""
             return self._right(f"{shown} is right{within}.")

@@ -38,6 +38,9 @@ _STYLE = """<style>
   border-color: transparent; background: var(--jp-ui-font-color0, #1f2328);
   color: var(--jp-layout-color0, #fff); text-decoration: none;
 }
+/* ipywidgets adds a count of files to the label, which would always read (0). */
+.bw-progress .widget-upload { font-size: 0; }
+.bw-progress .widget-upload::after { content: "Restore from a file"; font-size: 15px; }
 </style>"""
 
 

@@ -48,7 +48,9 @@ class Sheet:
 
     def _rows(self) -> dict[str, list[str]]:
         return {
-            name: [f"{x:g}" if isinstance(x, float) else str(x) for x in np.ravel(values).tolist()]
+            name.replace("_", " "): [
+                f"{x:g}" if isinstance(x, float) else str(x) for x in np.ravel(values).tolist()
+            ]
             for name, values in self.question.given.items()
             if np.ndim(values) == 1 and len(values) <= _MOST_COLUMNS
         }

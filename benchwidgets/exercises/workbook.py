@@ -19,6 +19,11 @@ from .question import NotAttemptedError, Question, UnreadableError, is_blank
 from .result import Result, Status
 from .sheet import Sheet
 
+# A notebook opens showing the nameless student's questions, and it is easy to answer those.
+_STALE_QUESTION = (
+    "\n\nThe question on screen may not be your own version. Run the cell that asks it."
+)
+
 
 class Workbook:
     """One student's exercises. Every answer that is checked is saved.
@@ -54,6 +59,7 @@ class Workbook:
         self._store = Store(None if path is None else Path(path).resolve())
         self._questions: dict[str, Question] = {}
         self._widgets: dict[str, Any] = {}
+        self._asked: set[str] = set()
         self._view: Any = None
         name, saved = clean_name(student), self._store.load()
         try:
@@ -75,6 +81,7 @@ class Workbook:
     def ask(self, name: str) -> object:
         """Return the question, to end a cell with. It shows its hints, and any widget."""
         question = self._question(name)
+        self._asked.add(name)
         options = question._options(self._exercises[name].seed(self.student))
         widget = partial(self.widget, name) if isinstance(question, Goal) else None
         return Sheet(name, question, options, widget)
@@ -113,7 +120,10 @@ class Workbook:
         except UnreadableError as advice:
             return Result(name, "unreadable", str(advice))
         status: Status = "correct" if verdict.correct else "wrong"
-        return Result(name, status, verdict.message, verdict.mistake, self._save(name, recorded))
+        message = verdict.message
+        if self.student and name not in self._asked and not verdict.correct:
+            message += _STALE_QUESTION
+        return Result(name, status, message, verdict.mistake, self._save(name, recorded))
 
     def progress(self) -> Any:
         """Return a widget that shows what is done, and downloads and restores the answer file."""
@@ -189,7 +199,7 @@ class Workbook:
         self._store.update(lambda saved: saved.claimed_by(self.student).merged_with(restored))
         student = self._store.load().student
         if name_key(student) != name_key(self.student):
-            self._student, self._questions, self._widgets = student, {}, {}
+            self._student, self._questions, self._widgets, self._asked = student, {}, {}, set()
         if self._view is not None:
             self._view.refresh()
 

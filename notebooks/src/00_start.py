@@ -2,7 +2,7 @@
 # %% [markdown]
 # # How good is this model?
 #
-# Choose **Run ▸ Run All Cells**. Until you do, the figures are only pictures.
+# Choose **Run ▸ Run All Cells**, and scroll back here. Until you do, the figures are only pictures.
 #
 # Genes are cut and rejoined at *splice sites*. Three models have each scored 3,190 real primate
 # sequences for whether a splice **donor** lies in the middle. A *threshold* turns each score into
@@ -84,9 +84,9 @@ assert cv.state.result.mean(training=True) == 0 < cv.state.result.mean()
 # %% [markdown]
 # ## How the exercises work
 #
-# Put your name or student number between the quotes, and run the cell. You then get numbers of
-# your own, which are the same on any computer. **Do it before you answer anything**, and run the
-# cells below again afterwards. The other notebooks will remember it.
+# **Before you answer anything**, put your name or student number between the quotes, and choose
+# **Run ▸ Run Selected Cell and All Below**. You then get numbers of your own, which are the same on
+# any computer. The other notebooks will remember the name.
 
 # %%
 work = exercises.Workbook(student="")
@@ -97,8 +97,9 @@ work
 # the second you replace the three dots, and press **Shift+Enter**. Try as often as you like: your
 # last answer counts.
 #
-# **A number.** Write `0.2`, `1 / 5`, `"20%"` or `"0,2"`, or let Python do the sum. Try a wrong
-# method on purpose first, to see what you are told.
+# **A number.** Write `0.2`, `1 / 5`, `"20%"` or `"0,2"`, or let Python do the sum:
+# `work.given("00.error")` holds the question's numbers. Try a wrong method on purpose first, to see
+# what you are told.
 
 # %%
 work.ask("00.error")
@@ -200,7 +201,10 @@ work.progress()
 # %% [markdown]
 # ## The notebooks
 #
-# Each takes 20 to 30 minutes. When you finish one, choose **File ▸ Close and Shut Down Notebook**:
+# Each takes 20 to 30 minutes. At every **Predict**, commit to a guess before you try it or read on:
+# a wrong guess teaches the most.
+#
+# When you finish a notebook, choose **File ▸ Close and Shut Down Notebook**:
 # every running notebook takes memory, and Binder has no room for all twelve.
 #
 # | Notebook | Question |

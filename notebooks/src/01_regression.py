@@ -19,8 +19,10 @@ work
 # %% [markdown]
 # ## Residuals
 #
-# Here are 40 real blood cells. We predict the expression $y$ of the gene *CST3* from that of
-# *LYZ*, with a line. A **residual** is a measured value minus the predicted one, $y_i - \hat y_i$.
+# We predict the expression $y$ of the gene *CST3* from that of *LYZ*, with a line, in 20 real blood
+# cells that express both.
+#
+# A **residual** is a measured value minus the predicted one, $y_i - \hat y_i$.
 # The **residual sum of squares** adds up their squares:
 #
 # $$\mathrm{RSS} = \sum_{i=1}^{n} (y_i - \hat y_i)^2$$
@@ -30,9 +32,13 @@ work
 
 # %%
 genes = datasets.load_pbmc().expression
-cells = genes.head(40)
+cells = genes.query("LYZ > 0 and CST3 > 0").head(20)
 line = bw.RegressionExplorer.from_predictor(cells["LYZ"], cells["CST3"])
 line
+
+# %% [markdown]
+# In the exercises, you need not copy numbers by hand. For the next one,
+# `work.given("01.rss").measured` and `.predicted` are numpy arrays.
 
 # %%
 work.ask("01.rss")
@@ -43,12 +49,6 @@ given = work.given("01.rss")
 answer = ((given.measured - given.predicted) ** 2).sum()
 # END SOLUTION
 work.check("01.rss", answer)
-
-# %% [markdown]
-# You can copy an exercise's numbers by hand, or fetch them to compute with:
-
-# %%
-work.given("01.rss")
 
 # %% [markdown]
 # ## RSS alone says little
@@ -99,11 +99,11 @@ work.check("01.units", answer)
 # on *some* line. The two agree for a least-squares line on its own training rows, and that is the
 # source of the confusion.
 #
-# **Predict:** a new batch reads 3 units lower in every cell, so all the predictions are too high.
+# **Predict:** a batch effect makes every prediction 3 units too high.
 # What happens to R², and to $r^2$? Change the **Model**.
 
 # %%
-batches = bw.RegressionExplorer(y, {"Same batch": predicted, "3 units too high": predicted + 3})
+batches = bw.RegressionExplorer(y, {"As fitted": predicted, "3 units too high": predicted + 3})
 batches
 
 # %% tags=["verify"]

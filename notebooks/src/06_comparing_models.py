@@ -69,11 +69,11 @@ work.check("06.partial", answer)
 # ends of its segment. A model that never touches the hull is best for nobody.
 #
 # **Predict:** if a miss costs as much as 20 false alarms, does the line get steeper or flatter,
-# and which model wins? Set **Cost of FN**. Then choose the **Criterion** of lowest expected cost,
-# and press **Go to the best** for each model. Last, make positives rare under **Prevalence**.
+# and which model wins? Choose the **Criterion** of lowest expected cost, set **Cost of FN**, and
+# press **Go to the best** for each model. Last, make positives rare under **Prevalence**.
 
 # %%
-bw.ROCExplorer.from_predictions(crossing, show=["hull", "cost_line", "areas", "choose"])
+bw.ROCExplorer.from_predictions(crossing, show=["hull", "cost_line", "choose"])
 
 # %% [markdown]
 # Dear misses flatten the line, and send you to the upper right. Rare positives steepen it, and send

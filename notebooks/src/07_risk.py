@@ -92,7 +92,8 @@ for n in (100, 1000, 10_000):
 #
 # The gap does close if the learner's **capacity** $h$ is limited. Capacity, or VC dimension, is the
 # largest number of points that it can fit however they are labelled; above, it is the number of
-# pieces. With $m$ training samples, and **with probability at least $1 - \eta$**,
+# pieces. With $m$ training samples (our $n$ so far), and
+# **with probability at least $1 - \eta$**,
 #
 # $$R \;\le\; R_\text{emp} + \Phi\!\left(\frac{h}{m}\right), \qquad
 #   \Phi = \sqrt{\frac{h\left(\ln\frac{2m}{h} + 1\right) - \ln\frac{\eta}{4}}{m}}$$
@@ -140,7 +141,7 @@ work.check("07.vacuous", answer)
 # its error on held-out rows, and keep the epoch at which that was lowest.
 #
 # **Predict:** will the best epoch be the last one? Drag the stopping point, and then press **Stop
-# at the lowest validation error**. Compare that error with the expected risk, for several seeds.
+# at the lowest validation error**. Compare it with the true error, for a few seeds.
 
 # %%
 bw.RiskExplorer("early_stopping")

@@ -20,10 +20,10 @@ work
 # %% [markdown]
 # ## Leak 1: choosing genes before splitting
 #
-# We simulate that study with genes that are **pure noise**, so that the true error is 0.5. All the
-# data in this notebook are simulated, since only then do we know the truth.
+# We simulate that study with genes that are **pure noise**, so no model can beat 50%. All
+# the data in this notebook are simulated, since only then do we know the truth.
 #
-# **Predict:** what error will cross-validation report, if the genes are chosen on all the tumours
+# **Predict:** what accuracy will cross-validation report, if the genes are chosen on all the tumours
 # first? Then move **Noise genes**: does the leak grow or shrink?
 
 # %%
@@ -50,7 +50,7 @@ work.ask("09.step")
 
 # %%
 # BEGIN SOLUTION: answer = ...
-answer = "Keeping the genes that differ most between the classes"
+answer = "Keeping the genes that best part the classes"
 # END SOLUTION
 work.check("09.step", answer)
 
@@ -120,18 +120,23 @@ work.check("09.function", training_rows)
 # You try many settings, and report the one with the best test result. No row was trained on, and
 # yet the test set has been fitted: by you.
 #
-# **Predict:** 200 "models" give random scores to 30 test samples. What is the best one's AUC? In
-# the widget, choose each **Model** to see the winner, and then the same model on new samples.
+# **Predict:** 200 "models" give random scores to 30 test samples. What is the best one's AUC?
 
 # %%
 rng = np.random.default_rng(0)
 truth = np.arange(30) % 2
 tries = rng.random((200, 30))  # change 200 to 5, or to 5000, and run again
 winner = max(tries, key=lambda scores: bw.metrics.roc_auc(truth, scores))
-bw.ROCExplorer(truth, {"Winner, on the test set": winner, "On new samples": rng.random(30)})
+bw.ROCExplorer(truth, {"The winner": winner, "The first that we tried": tries[0]})
+
+# %% [markdown]
+# The winner looks publishable. Yet its scores are random, so on new samples it would be back on the
+# diagonal. Open **Uncertainty**: even its interval excludes 0.5, because an interval knows nothing
+# of the other models that you tried.
 
 # %% tags=["verify"]
-assert bw.metrics.roc_auc(truth, winner) > 0.75
+assert bw.metrics.auc_interval(truth, winner).low > 0.5
+assert abs(bw.metrics.roc_auc(truth, tries[0]) - 0.5) < 0.15
 
 # %%
 work.ask("09.tuning")

@@ -40,8 +40,8 @@ explorer = bw.MulticlassExplorer(y, probabilities)
 explorer
 
 # %% [markdown]
-# The T cells are mixed up with each other, and the rarest are hardly ever found. (The "true" types
-# are an annotation too, so some of these errors may be the annotation's.)
+# Monocytes are mixed up with dendritic cells, and the T cells with each other. The rarest T cells
+# are hardly ever found. (The "true" types are an annotation too, and may themselves be wrong.)
 #
 # ## Back to two classes
 #
@@ -125,7 +125,7 @@ work.ask("10.entropy")
 # %%
 # BEGIN SOLUTION: answer = ...
 given = work.given("10.entropy")
-of_type = {"T": given.p_T, "B": given.p_B, "NK": given.p_NK}
+of_type = {"T": given.chance_of_T, "B": given.chance_of_B, "NK": given.chance_of_NK}
 answer = -np.mean([np.log(of_type[truth][i]) for i, truth in enumerate(given.truth)])
 # END SOLUTION
 work.check("10.entropy", answer)

@@ -96,7 +96,7 @@ work.ask("11.direction")
 
 # %%
 # BEGIN SOLUTION: answer = ...
-answer = "Find out what the column means, and then set lower_is_positive"
+answer = "Check its meaning, then set lower_is_positive"
 # END SOLUTION
 work.check("11.direction", answer)
 

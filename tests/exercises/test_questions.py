@@ -88,6 +88,13 @@ def test_options_are_shuffled_for_each_student_and_chosen_by_letter_or_text():
     assert [work.check("q", answer).status for answer in ("d", 1, "ab")] == ["unreadable"] * 3
 
 
+def test_a_student_who_may_be_answering_a_stale_question_is_told_so():
+    work = asking(FIFTH, "Zoe")
+    assert "Run the cell that asks it" in work.check("q", 0.9).message
+    work.ask("q")
+    assert "Run the cell that asks it" not in work.check("q", 0.9).message
+
+
 def test_a_goal_reads_its_own_widget():
     y, scores = [0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9]
     goal = Goal(

@@ -41,39 +41,32 @@ def _recall(rng: RandomState) -> Number:
     )
 
 
-@exercise("02.specificity")
-def _specificity(rng: RandomState) -> Number:
-    c = draw_counts(rng)
-    return Number(
-        f"scikit-learn's `confusion_matrix` prints `[[{c.tn}, {c.fp}], [{c.fn}, {c.tp}]]`. What is "
-        "the specificity?",
-        c.specificity,
-        given=cells(c),
+@exercise("02.accuracy")
+def _accuracy(rng: RandomState) -> Choice:
+    rare = int(rng.randint(1, 5))
+    return Choice(
+        f"In a screen, {rare}% of variants are pathogenic. A model is {100 - rare}% accurate. What "
+        "do you know about its recall?",
+        "Nothing: it could even be 0",
         mistakes=[
             Mistake(
-                "FPR for specificity",
-                c.fpr,
-                "FP/(FP+TN), the false positive rate. Specificity counts the negatives that are "
-                "called rightly.",
+                "accuracy for recall",
+                f"It is about {100 - rare}%",
+                "Accuracy is mostly about the common class. Recall is only about the rare one.",
             ),
             Mistake(
-                "FP for FN",
-                c.npv,
-                "TN/(TN+FN): FP and FN have changed places. The real negatives are TN and FP.",
+                "prevalence for recall",
+                f"It is about {rare}%",
+                "That is the share of variants that are pathogenic, whatever the model does.",
             ),
             Mistake(
-                "layouts mixed up",
-                c.precision,
-                "what you get by reading the matrix as [[TP, FP], [FN, TN]]. scikit-learn puts the "
-                "negatives first.",
+                "accuracy trusted under imbalance",
+                "It is above 50%, since the model beats a coin",
+                "A coin is the wrong baseline here. How accurate is calling every variant benign?",
             ),
-            Mistake("recall for specificity", c.recall, "the recall, which is about positives."),
-            count_for_rate(c.tn, "true negatives"),
         ],
-        hints=[
-            "Switch the Layout of a widget above, to see which cell is where.",
-            "In scikit-learn each row is a true class. You need only one row.",
-        ],
+        hints=["Think of the laziest model.", "Fill in its matrix for 100 variants."],
+        explanation="Calling everything benign is that accurate, and finds no pathogenic variant.",
     )
 
 
@@ -109,35 +102,6 @@ def _f1(rng: RandomState) -> Number:
             "The result lies nearer the smaller of the two.",
             "Take the mean of 1/precision and 1/recall, and then 1 over that.",
         ],
-    )
-
-
-@exercise("02.accuracy")
-def _accuracy(rng: RandomState) -> Choice:
-    rare = int(rng.randint(1, 5))
-    return Choice(
-        f"In a screen, {rare}% of variants are pathogenic. A model is {100 - rare}% accurate. What "
-        "do you know about its recall?",
-        "Nothing: it could even be 0",
-        mistakes=[
-            Mistake(
-                "accuracy for recall",
-                f"It is about {100 - rare}%",
-                "Accuracy is mostly about the common class. Recall is only about the rare one.",
-            ),
-            Mistake(
-                "prevalence for recall",
-                f"It is about {rare}%",
-                "That is the share of variants that are pathogenic, whatever the model does.",
-            ),
-            Mistake(
-                "accuracy trusted under imbalance",
-                "It is above 50%, since the model beats a coin",
-                "A coin is the wrong baseline here. How accurate is calling every variant benign?",
-            ),
-        ],
-        hints=["Think of the laziest model.", "Fill in its matrix for 100 variants."],
-        explanation="Calling everything benign is that accurate, and finds no pathogenic variant.",
     )
 
 
@@ -228,5 +192,41 @@ def _function(rng: RandomState) -> Function:
         hints=[
             "Start with two arrays of booleans: `called`, and `y_true == 1`.",
             "`&` is and, `~` is not, and `.sum()` counts the Trues.",
+        ],
+    )
+
+
+@exercise("02.specificity")
+def _specificity(rng: RandomState) -> Number:
+    c = draw_counts(rng)
+    return Number(
+        f"scikit-learn's `confusion_matrix` prints `[[{c.tn}, {c.fp}], [{c.fn}, {c.tp}]]`. What is "
+        "the specificity?",
+        c.specificity,
+        given=cells(c),
+        mistakes=[
+            Mistake(
+                "FPR for specificity",
+                c.fpr,
+                "FP/(FP+TN), the false positive rate. Specificity counts the negatives that are "
+                "called rightly.",
+            ),
+            Mistake(
+                "FP for FN",
+                c.npv,
+                "TN/(TN+FN): FP and FN have changed places. The real negatives are TN and FP.",
+            ),
+            Mistake(
+                "layouts mixed up",
+                c.precision,
+                "what you get by reading the matrix as [[TP, FP], [FN, TN]]. scikit-learn puts the "
+                "negatives first.",
+            ),
+            Mistake("recall for specificity", c.recall, "the recall, which is about positives."),
+            count_for_rate(c.tn, "true negatives"),
+        ],
+        hints=[
+            "Switch the Layout of a widget above, to see which cell is where.",
+            "In scikit-learn each row is a true class. You need only one row.",
         ],
     )

@@ -16,7 +16,7 @@ exercise = partial(definition.exercise, topic="09 Leakage")
 def _step(rng: RandomState) -> Choice:
     return Choice(
         "Each of these is done once, on all the samples, before cross-validation. Which one leaks?",
-        "Keeping the genes that differ most between the classes",
+        "Keeping the genes that best part the classes",
         mistakes=[
             Mistake(
                 "a row-wise step taken for a leak",
@@ -69,13 +69,13 @@ def _genes(rng: RandomState) -> Bug:
 
 @exercise("09.patients")
 def _patients(rng: RandomState) -> Number | None:
-    patient = np.sort(rng.randint(1, 8, size=14))
-    in_test = rng.permutation(14) < 6
+    patient = np.sort(rng.randint(1, 7, size=12))
+    in_test = rng.permutation(12) < rng.randint(5, 8)
     seen = np.isin(patient[in_test], patient[~in_test])
     if seen.all() or seen.sum() < 2:
         return None
     return Number(
-        "Fourteen biopsies are split at random. What share of the test biopsies comes from a "
+        "Twelve biopsies are split at random. What share of the test biopsies comes from a "
         "patient whom the model has met in training?",
         seen.mean(),
         given={"patient": patient, "side": np.where(in_test, "test", "train")},
@@ -83,7 +83,7 @@ def _patients(rng: RandomState) -> Number | None:
             Mistake("clean rows for leaky rows", 1 - seen.mean(), "the share from new patients."),
             Mistake(
                 "divided by all rows",
-                seen.sum() / 14,
+                seen.sum() / 12,
                 "a share of all the biopsies. The question is about the test ones.",
             ),
             count_for_rate(seen.sum(), "such biopsies"),

@@ -127,7 +127,7 @@ def _probabilities(rng: RandomState, n: int) -> Any:
 def _entropy(rng: RandomState) -> Number:
     chances, truth = _probabilities(rng, 4), rng.randint(3, size=4)
     loss = cross_entropy(truth, chances, classes=range(3))
-    columns = {f"p_{name}": column for name, column in zip(_TYPES, chances.T, strict=True)}
+    columns = {f"chance_of_{name}": column for name, column in zip(_TYPES, chances.T, strict=True)}
     return Number(
         "A model gives these probabilities to four cells. What is its cross-entropy?",
         loss,
@@ -144,6 +144,31 @@ def _entropy(rng: RandomState) -> Number:
             Mistake("minus sign forgotten", -loss, "the mean log-probability. A loss is positive."),
         ],
         hints=["Only one probability in each column matters.", "`-np.log(p)` is one cell's loss."],
+    )
+
+
+@exercise("10.bug")
+def _bug(rng: RandomState) -> Bug:
+    classes = np.array(["B", "NK", "T"])
+    return Bug(
+        "`mean_loss(y_true, probabilities, classes)` should give the cross-entropy. `classes` "
+        "names the columns. The function is right for some models, and not for others. Mend it.",
+        lambda y, p, names: cross_entropy(y, p, classes=names.tolist()),
+        buggy=lambda y, p, names: cross_entropy(y, p, classes=sorted(names.tolist())),
+        cases={
+            "columns in alphabetical order": (classes, _probabilities(rng, 3), classes),
+            "columns in another order": (classes, _probabilities(rng, 3), np.array(_TYPES)),
+            "a class with no samples": (classes[1:], _probabilities(rng, 2), np.array(_TYPES)),
+        },
+        mistakes=[
+            Mistake(
+                "the called class for the true class",
+                lambda y, p, names: -np.log(p.max(axis=1)).mean(),
+                "That now takes each row's highest probability, whatever the truth is.",
+            )
+        ],
+        hints=["How does it find a label's column?", "It should take `classes` as they come."],
+        explanation="Match columns to classes by name. In scikit-learn they follow `classes_`.",
     )
 
 
@@ -173,29 +198,4 @@ def _calibration(rng: RandomState) -> Choice:
         ],
         hints=["What would a calibrated model deliver?", "Does squaring all scores reorder them?"],
         explanation="Calibration can be mended on held-out data, without changing the ranking.",
-    )
-
-
-@exercise("10.bug")
-def _bug(rng: RandomState) -> Bug:
-    classes = np.array(["B", "NK", "T"])
-    return Bug(
-        "`mean_loss(y_true, probabilities, classes)` should give the cross-entropy. `classes` "
-        "names the columns. The function is right for some models, and not for others. Mend it.",
-        lambda y, p, names: cross_entropy(y, p, classes=names.tolist()),
-        buggy=lambda y, p, names: cross_entropy(y, p, classes=sorted(names.tolist())),
-        cases={
-            "columns in alphabetical order": (classes, _probabilities(rng, 3), classes),
-            "columns in another order": (classes, _probabilities(rng, 3), np.array(_TYPES)),
-            "a class with no samples": (classes[1:], _probabilities(rng, 2), np.array(_TYPES)),
-        },
-        mistakes=[
-            Mistake(
-                "the called class for the true class",
-                lambda y, p, names: -np.log(p.max(axis=1)).mean(),
-                "That now takes each row's highest probability, whatever the truth is.",
-            )
-        ],
-        hints=["How does it find a label's column?", "It should take `classes` as they come."],
-        explanation="Match columns to classes by name. In scikit-learn they follow `classes_`.",
     )

@@ -56,7 +56,7 @@ def _missing(rng: RandomState) -> Number:
 def _direction(rng: RandomState) -> Choice:
     return Choice(
         "The ROC curve of `p_other` lies far below the diagonal. What should you do?",
-        "Find out what the column means, and then set lower_is_positive",
+        "Check its meaning, then set lower_is_positive",
         mistakes=[
             Mistake(
                 "below the diagonal taken for useless",

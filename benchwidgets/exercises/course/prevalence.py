@@ -145,6 +145,40 @@ def _break_even(rng: RandomState) -> Goal:
     )
 
 
+@exercise("05.bug")
+def _bug(rng: RandomState) -> Bug:
+    alpha, beta, prevalence = (rng.randint([1, 10, 1], [10, 40, 20]) / 100).tolist()
+    return Bug(
+        "According to `fdr(alpha, beta, prevalence)`, a test that misses more positives makes "
+        "purer discoveries. That cannot be. Mend it.",
+        lambda a, b, p: at_rates(1 - b, a, p).fdr,
+        buggy=lambda a, b, p: at_rates(b, a, p).fdr,
+        cases={
+            "a screen": (alpha, beta, prevalence),
+            "a test that misses nothing": (0.05, 0.0, 0.5),
+            "no positives": (0.05, 0.2, 0.0),
+        },
+        mistakes=[
+            Mistake(
+                "prevalence ignored",
+                lambda a, b, p: at_rates(1 - b, a).fdr,
+                "The result no longer depends on the prevalence.",
+            ),
+            Mistake(
+                "FOR for FDR",
+                lambda a, b, p: at_rates(1 - b, a, p).false_omission_rate,
+                "That is now the false omission rate, which is about negative calls.",
+            ),
+            Mistake(
+                "priors swapped",
+                lambda a, b, p: at_rates(1 - b, a, 1 - p).fdr,
+                "π₀ and π₁ have changed places. False alarms come from the negatives.",
+            ),
+        ],
+        hints=["Which cell is `beta * prevalence`?", "Which two cells make up the discoveries?"],
+    )
+
+
 @exercise("05.budget")
 def _budget(rng: RandomState) -> Number:
     budget = 50 * int(rng.randint(4, 11))
@@ -181,38 +215,4 @@ def _budget(rng: RandomState) -> Number:
             ),
         ],
         hints=["What share of the calls is real?", "Precision is γπ₁ / (γπ₁ + απ₀)."],
-    )
-
-
-@exercise("05.bug")
-def _bug(rng: RandomState) -> Bug:
-    alpha, beta, prevalence = (rng.randint([1, 10, 1], [10, 40, 20]) / 100).tolist()
-    return Bug(
-        "According to `fdr(alpha, beta, prevalence)`, a test that misses more positives makes "
-        "purer discoveries. That cannot be. Mend it.",
-        lambda a, b, p: at_rates(1 - b, a, p).fdr,
-        buggy=lambda a, b, p: at_rates(b, a, p).fdr,
-        cases={
-            "a screen": (alpha, beta, prevalence),
-            "a test that misses nothing": (0.05, 0.0, 0.5),
-            "no positives": (0.05, 0.2, 0.0),
-        },
-        mistakes=[
-            Mistake(
-                "prevalence ignored",
-                lambda a, b, p: at_rates(1 - b, a).fdr,
-                "The result no longer depends on the prevalence.",
-            ),
-            Mistake(
-                "FOR for FDR",
-                lambda a, b, p: at_rates(1 - b, a, p).false_omission_rate,
-                "That is now the false omission rate, which is about negative calls.",
-            ),
-            Mistake(
-                "priors swapped",
-                lambda a, b, p: at_rates(1 - b, a, 1 - p).fdr,
-                "π₀ and π₁ have changed places. False alarms come from the negatives.",
-            ),
-        ],
-        hints=["Which cell is `beta * prevalence`?", "Which two cells make up the discoveries?"],
     )

@@ -51,42 +51,6 @@ def _rss(rng: RandomState) -> Number:
     )
 
 
-@exercise("01.r2")
-def _r2(rng: RandomState) -> Number | None:
-    measured, predicted = _expression(rng, shift=3)
-    fit = residuals(measured, predicted)
-    if not -3 < fit.r2 < -0.1 or not fit.squared_correlation > 0.5:
-        return None
-    return Number(
-        "The model is now used on cells from another batch. What is its R² on these five?",
-        fit.r2,
-        given={"measured": measured, "predicted": predicted},
-        mistakes=[
-            Mistake(
-                "squared correlation for R²",
-                fit.squared_correlation,
-                "the squared correlation, which forgives predictions that are all too high.",
-            ),
-            Mistake("RSS/TSS for R²", 1 - fit.r2, "RSS/TSS, the share that the model leaves over."),
-            Mistake(
-                "truth and prediction swapped",
-                r2(predicted, measured),
-                "what you get with the predictions' TSS. TSS belongs to the measured values.",
-            ),
-            Mistake(
-                "R² taken to be positive",
-                -fit.r2,
-                "RSS/TSS − 1. Keep the order of the subtraction, whatever sign comes out.",
-            ),
-        ],
-        hints=[
-            "You need two sums of squares: the model's, and that of always predicting the mean.",
-            "R² = 1 − RSS/TSS, where TSS measures from the mean of the measured values.",
-        ],
-        explanation="The predictions follow the ups and downs, and still lose to the mean.",
-    )
-
-
 @exercise("01.units")
 def _units(rng: RandomState) -> Choice:
     k = int(rng.choice([3, 4, 5, 10, 20]))
@@ -145,6 +109,42 @@ def _line(rng: RandomState) -> Goal:
         ],
         hints=["R² is negative when RSS exceeds TSS.", "Leave the slope alone."],
         explanation="Its squared correlation is as high as that of the best line.",
+    )
+
+
+@exercise("01.r2")
+def _r2(rng: RandomState) -> Number | None:
+    measured, predicted = _expression(rng, shift=3)
+    fit = residuals(measured, predicted)
+    if not -3 < fit.r2 < -0.1 or not fit.squared_correlation > 0.5:
+        return None
+    return Number(
+        "A model is used on cells from another batch. What is its R² on these five?",
+        fit.r2,
+        given={"measured": measured, "predicted": predicted},
+        mistakes=[
+            Mistake(
+                "squared correlation for R²",
+                fit.squared_correlation,
+                "the squared correlation, which forgives predictions that are all too high.",
+            ),
+            Mistake("RSS/TSS for R²", 1 - fit.r2, "RSS/TSS, the share that the model leaves over."),
+            Mistake(
+                "truth and prediction swapped",
+                r2(predicted, measured),
+                "what you get with the predictions' TSS. TSS belongs to the measured values.",
+            ),
+            Mistake(
+                "R² taken to be positive",
+                -fit.r2,
+                "RSS/TSS − 1. Keep the order of the subtraction, whatever sign comes out.",
+            ),
+        ],
+        hints=[
+            "You need two sums of squares: the model's, and that of always predicting the mean.",
+            "R² = 1 − RSS/TSS, where TSS measures from the mean of the measured values.",
+        ],
+        explanation="The predictions follow the ups and downs, and still lose to the mean.",
     )
 
 

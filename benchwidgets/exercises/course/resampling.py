@@ -14,40 +14,6 @@ from .. import Bug, Choice, Function, Goal, Mistake, Number, definition
 exercise = partial(definition.exercise, topic="08 Resampling")
 
 
-@exercise("08.mean")
-def _mean(rng: RandomState) -> Number:
-    size = int(rng.choice([20, 25, 30, 40]))
-    on_test, on_training = rng.randint(2, 10, size=4), rng.randint(1, 6, size=4)
-    return Number(
-        f"You run 4-fold cross-validation on {4 * size} sequences, and count each split's wrong "
-        "calls. What is E, the estimate of the error rate?",
-        np.mean(on_test / size),
-        given={"wrong_in_training": on_training, "wrong_in_test": on_test, "n": 4 * size},
-        mistakes=[
-            Mistake(
-                "training error for test error",
-                np.mean(on_training / (3 * size)),
-                "the mean error on the training rows, which each model has already seen.",
-            ),
-            Mistake(
-                "divided by all rows",
-                np.mean(on_test / (4 * size)),
-                "what you get if each split tests on all the rows. It tests on one fold.",
-            ),
-            Mistake(
-                "the best fold for the mean", on_test.min() / size, "the luckiest fold's error."
-            ),
-            Mistake("a sum for a mean", np.sum(on_test / size), "the sum of the folds' errors."),
-            Mistake(
-                "a count for a rate",
-                on_test.mean(),
-                "the mean number of wrong calls. Turn each count into a rate first.",
-            ),
-        ],
-        hints=["How many rows does one split test on?", "Find the four test error rates first."],
-    )
-
-
 @cache
 def _promoters() -> tuple[Any, Any, Any]:
     from sklearn.naive_bayes import BernoulliNB
@@ -88,6 +54,98 @@ def _lucky_seed(rng: RandomState) -> Goal:
             "Step through the seeds: about one in ten is that lucky.",
         ],
         explanation="The model is no better than before. Fix the seed before you see the result.",
+    )
+
+
+@exercise("08.mean")
+def _mean(rng: RandomState) -> Number:
+    size = int(rng.choice([20, 25, 30, 40]))
+    on_test, on_training = rng.randint(2, 10, size=4), rng.randint(1, 6, size=4)
+    return Number(
+        f"You run 4-fold cross-validation on {4 * size} sequences, and count each split's wrong "
+        "calls. What is E, the estimate of the error rate?",
+        np.mean(on_test / size),
+        given={"wrong_in_training": on_training, "wrong_in_test": on_test, "n": 4 * size},
+        mistakes=[
+            Mistake(
+                "training error for test error",
+                np.mean(on_training / (3 * size)),
+                "the mean error on the training rows, which each model has already seen.",
+            ),
+            Mistake(
+                "divided by all rows",
+                np.mean(on_test / (4 * size)),
+                "what you get if each split tests on all the rows. It tests on one fold.",
+            ),
+            Mistake(
+                "the best fold for the mean", on_test.min() / size, "the luckiest fold's error."
+            ),
+            Mistake("a sum for a mean", np.sum(on_test / size), "the sum of the folds' errors."),
+            Mistake(
+                "a count for a rate",
+                on_test.mean(),
+                "the mean number of wrong calls. Turn each count into a rate first.",
+            ),
+        ],
+        hints=["How many rows does one split test on?", "Find the four test error rates first."],
+    )
+
+
+def _error_of_mean(y: Any, left_out: bool = True) -> float:
+    means = [np.delete(y, i).mean() if left_out else y.mean() for i in range(len(y))]
+    return residuals(y, means).mse
+
+
+@exercise("08.bug")
+def _bug(rng: RandomState) -> Bug:
+    return Bug(
+        "The simplest regression model predicts the mean of its training rows. `loo_error(y)` "
+        "should give its mean squared error by leave-one-out, and always comes out too low. Mend "
+        "it.",
+        _error_of_mean,
+        buggy=partial(_error_of_mean, left_out=False),
+        cases={
+            "six cells": (rng.randint(1, 12, size=6).astype(float),),
+            "two cells": (np.array([1.0, 3.0]),),
+            "tied values": (np.array([2.0, 2.0, 5.0]),),
+        },
+        mistakes=[
+            Mistake(
+                "tied rows left out too",
+                lambda y: np.mean([(value - y[y != value].mean()) ** 2 for value in y]),
+                "That leaves out every row with the same value. Leave out by position.",
+            )
+        ],
+        hints=["Which rows does each model train on?", "`np.delete(y, i)` is y without row i."],
+        explanation="It was computing the training error.",
+    )
+
+
+@exercise("08.function")
+def _function(rng: RandomState) -> Function:
+    return Function(
+        "A bootstrap sample draws n row numbers, from 0 to n − 1, with replacement. Write "
+        "`out_of_bag(drawn)`, which returns the rows that were never drawn, in rising order.",
+        lambda drawn: np.setdiff1d(np.arange(len(drawn)), drawn),
+        cases={
+            "ten draws": (rng.randint(10, size=10),),
+            "one row drawn every time": (np.array([1, 1, 1, 1]),),
+            "no row left out": (np.array([2, 0, 1]),),
+        },
+        mistakes=[
+            Mistake("in-bag for out-of-bag", np.unique, "Those are the rows that were drawn."),
+            Mistake(
+                "rows after the last draw lost",
+                lambda drawn: np.setdiff1d(np.arange(drawn.max() + 1), drawn),
+                "Rows beyond the highest one drawn are out of the bag too.",
+            ),
+            Mistake(
+                "a count for the rows",
+                lambda drawn: len(drawn) - len(set(drawn)),
+                "That is how many rows are out of the bag. Return their numbers.",
+            ),
+        ],
+        hints=["n is `len(drawn)`.", "Go through `range(n)`, and keep what is `not in drawn`."],
     )
 
 
@@ -146,62 +204,4 @@ def _spread(rng: RandomState) -> Choice:
         ],
         hints=["What do two of the ten models share?", "When does SD/√n give a standard error?"],
         explanation="The models share most of their training rows. Call the SD a spread.",
-    )
-
-
-@exercise("08.function")
-def _function(rng: RandomState) -> Function:
-    return Function(
-        "A bootstrap sample draws n row numbers, from 0 to n − 1, with replacement. Write "
-        "`out_of_bag(drawn)`, which returns the rows that were never drawn, in rising order.",
-        lambda drawn: np.setdiff1d(np.arange(len(drawn)), drawn),
-        cases={
-            "ten draws": (rng.randint(10, size=10),),
-            "one row drawn every time": (np.array([1, 1, 1, 1]),),
-            "no row left out": (np.array([2, 0, 1]),),
-        },
-        mistakes=[
-            Mistake("in-bag for out-of-bag", np.unique, "Those are the rows that were drawn."),
-            Mistake(
-                "rows after the last draw lost",
-                lambda drawn: np.setdiff1d(np.arange(drawn.max() + 1), drawn),
-                "Rows beyond the highest one drawn are out of the bag too.",
-            ),
-            Mistake(
-                "a count for the rows",
-                lambda drawn: len(drawn) - len(set(drawn)),
-                "That is how many rows are out of the bag. Return their numbers.",
-            ),
-        ],
-        hints=["n is `len(drawn)`.", "Go through `range(n)`, and keep what is `not in drawn`."],
-    )
-
-
-def _error_of_mean(y: Any, left_out: bool = True) -> float:
-    means = [np.delete(y, i).mean() if left_out else y.mean() for i in range(len(y))]
-    return residuals(y, means).mse
-
-
-@exercise("08.bug")
-def _bug(rng: RandomState) -> Bug:
-    return Bug(
-        "The simplest regression model predicts the mean of its training rows. `loo_error(y)` "
-        "should give its mean squared error by leave-one-out, and always comes out too low. Mend "
-        "it.",
-        _error_of_mean,
-        buggy=partial(_error_of_mean, left_out=False),
-        cases={
-            "six cells": (rng.randint(1, 12, size=6).astype(float),),
-            "two cells": (np.array([1.0, 3.0]),),
-            "tied values": (np.array([2.0, 2.0, 5.0]),),
-        },
-        mistakes=[
-            Mistake(
-                "tied rows left out too",
-                lambda y: np.mean([(value - y[y != value].mean()) ** 2 for value in y]),
-                "That leaves out every row with the same value. Leave out by position.",
-            )
-        ],
-        hints=["Which rows does each model train on?", "`np.delete(y, i)` is y without row i."],
-        explanation="It was computing the training error.",
     )

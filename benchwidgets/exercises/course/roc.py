@@ -81,6 +81,36 @@ def _invert(rng: RandomState) -> Choice | None:
     )
 
 
+def _point(y: Any, scores: Any, t: float, x: str = "fpr") -> Any:
+    c = sweep(y, scores).at(t)
+    return c.fp / c.n if x == "share" else getattr(c, x), c.tpr
+
+
+@exercise("03.bug")
+def _bug(rng: RandomState) -> Bug:
+    y, scores = ranked_samples(rng, 4, 6)
+    return Bug(
+        "`roc_point(y_true, scores, threshold)` should return `fpr, tpr`. The curves drawn with it "
+        "never reach the top right corner. Mend it.",
+        _point,
+        buggy=partial(_point, x="share"),
+        cases={
+            "ten samples": (y, scores, 0.42),
+            "a threshold below every score": (y, scores, 0.0),
+            "a tie on the threshold": (np.array([1, 0, 0]), np.array([0.5, 0.5, 0.8]), 0.5),
+        },
+        mistakes=[
+            Mistake("FDR for FPR", partial(_point, x="fdr"), "That now divides FP by the calls."),
+            Mistake(
+                "specificity for FPR",
+                partial(_point, x="specificity"),
+                "The first number is now the specificity.",
+            ),
+        ],
+        hints=["If everything is called, what should both rates be?", "Compare the denominators."],
+    )
+
+
 def _pairs(y: Any, scores: Any, tie: float) -> Any:
     """Return the share of pairs ranked rightly, with a tie counting as much as `tie`."""
     gaps = np.subtract.outer(scores[y == 1], scores[y == 0])
@@ -114,43 +144,6 @@ def _auc_by_hand(rng: RandomState) -> Number:
             "Pair every positive with every negative. How many pairs is that?",
             "For each positive, count the negatives that score lower, and a half for each tie.",
         ],
-    )
-
-
-@exercise("03.threshold")
-def _threshold(rng: RandomState) -> Goal:
-    predictions, curve = splice("4-mer counts")
-    most, every = int(rng.randint(4, 13)) / 100, curve.at(curve.thresholds)
-    enough = every.tpr[every.fpr <= most].max() - 0.03
-    return Goal(
-        f"At most {most:.0%} of the non-donors may raise a false alarm. Within that limit, find as "
-        "many donors as you can: a TPR within 0.03 of the best will do.",
-        {"threshold": threshold_where(curve, (every.fpr <= most) & (every.tpr >= enough))},
-        start={"threshold": 0.5},
-        widget=lambda: bw.ROCExplorer.from_predictions(predictions),
-        reached=lambda s: (c := curve.at(s.threshold)).fpr <= most and c.tpr >= enough,
-        describe=lambda s: "You are at (FPR, TPR) = ({0.fpr:.3f}, {0.tpr:.3f}).".format(
-            curve.at(s.threshold)
-        ),
-        given={"most_fpr": most},
-        mistakes=[
-            Mistake(
-                "specificity for FPR",
-                lambda s: abs(curve.at(s.threshold).specificity - most) < 0.02,
-                "That sets the specificity to the limit. False alarms are counted by the FPR.",
-            ),
-            Mistake(
-                "threshold too low",
-                lambda s: curve.at(s.threshold).fpr > most,
-                "That is too many false alarms.",
-            ),
-            Mistake(
-                "threshold too high",
-                lambda s: curve.at(s.threshold).tpr < enough,
-                "That is within the limit, but leaves some of it unused.",
-            ),
-        ],
-        hints=["The limit is a vertical line in the plot.", "Go up the curve until you meet it."],
     )
 
 
@@ -197,31 +190,38 @@ def _function(rng: RandomState) -> Function:
     )
 
 
-def _point(y: Any, scores: Any, t: float, x: str = "fpr") -> Any:
-    c = sweep(y, scores).at(t)
-    return c.fp / c.n if x == "share" else getattr(c, x), c.tpr
-
-
-@exercise("03.bug")
-def _bug(rng: RandomState) -> Bug:
-    y, scores = ranked_samples(rng, 4, 6)
-    return Bug(
-        "`roc_point(y_true, scores, threshold)` should return `fpr, tpr`. The curves drawn with it "
-        "never reach the top right corner. Mend it.",
-        _point,
-        buggy=partial(_point, x="share"),
-        cases={
-            "ten samples": (y, scores, 0.42),
-            "a threshold below every score": (y, scores, 0.0),
-            "a tie on the threshold": (np.array([1, 0, 0]), np.array([0.5, 0.5, 0.8]), 0.5),
-        },
+@exercise("03.threshold")
+def _threshold(rng: RandomState) -> Goal:
+    predictions, curve = splice("4-mer counts")
+    most, every = int(rng.randint(4, 13)) / 100, curve.at(curve.thresholds)
+    enough = every.tpr[every.fpr <= most].max() - 0.03
+    return Goal(
+        f"At most {most:.0%} of the non-donors may raise a false alarm. Within that limit, find as "
+        "many donors as you can: a TPR within 0.03 of the best will do.",
+        {"threshold": threshold_where(curve, (every.fpr <= most) & (every.tpr >= enough))},
+        start={"threshold": 0.5},
+        widget=lambda: bw.ROCExplorer.from_predictions(predictions),
+        reached=lambda s: (c := curve.at(s.threshold)).fpr <= most and c.tpr >= enough,
+        describe=lambda s: "You are at (FPR, TPR) = ({0.fpr:.3f}, {0.tpr:.3f}).".format(
+            curve.at(s.threshold)
+        ),
+        given={"most_fpr": most},
         mistakes=[
-            Mistake("FDR for FPR", partial(_point, x="fdr"), "That now divides FP by the calls."),
             Mistake(
                 "specificity for FPR",
-                partial(_point, x="specificity"),
-                "The first number is now the specificity.",
+                lambda s: abs(curve.at(s.threshold).specificity - most) < 0.02,
+                "That sets the specificity to the limit. False alarms are counted by the FPR.",
+            ),
+            Mistake(
+                "threshold too low",
+                lambda s: curve.at(s.threshold).fpr > most,
+                "That is too many false alarms.",
+            ),
+            Mistake(
+                "threshold too high",
+                lambda s: curve.at(s.threshold).tpr < enough,
+                "That is within the limit, but leaves some of it unused.",
             ),
         ],
-        hints=["If everything is called, what should both rates be?", "Compare the denominators."],
+        hints=["The limit is a vertical line in the plot.", "Go up the curve until you meet it."],
     )
