@@ -11,11 +11,12 @@ from .bootstrap import bootstrap_difference, bootstrap_interval, curve_band
 from .bounds import vapnik_bound
 from .class_matrix import ClassMatrix
 from .confusion import Confusion
-from .curves import PRCurve, ROCCurve, Sweep, average_precision, roc_auc, sweep
+from .curves import Sweep, average_precision, roc_auc, sweep
 from .delong import auc_interval, compare_auc
 from .intervals import Band, Comparison, Interval, wilson_interval
 from .leading import Lead, leading_models
 from .measures import MEASURES, Measure
+from .points import PRCurve, ROCCurve
 from .predictions import Predictions
 from .probabilities import Calibration, calibration, cross_entropy
 from .regression import Residuals, r2, residuals, rss

@@ -53,9 +53,10 @@ def numbers(values: ArrayLike, name: str) -> Floats:
     if array.dtype.kind not in "biuf":
         wrong = np.array([not isinstance(value, Real | Decimal | np.bool_) for value in array])
         if wrong.any():
+            other = ", or pass predicted classes to from_labels" * name.startswith("y_score")
             raise TypeError(
                 f"{name} must hold numbers, but has {plain(array[wrong][0])!r} "
-                f"{locate(values, wrong)}. Convert it to numbers first."
+                f"{locate(values, wrong)}. Convert it to numbers first{other}."
             )
     floats = array.astype(np.float64, copy=False)
     largest = max(floats.max(), -floats.min())

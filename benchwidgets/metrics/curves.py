@@ -11,52 +11,8 @@ from . import areas, choosing
 from .arrays import Floats, check_rows_match, fraction, number, numbers, weights
 from .confusion import Confusion
 from .labels import truth
+from .points import PRCurve, ROCCurve
 from .ranking import Ranking, Steps
-
-
-@dataclass(frozen=True, eq=False)
-class ROCCurve:
-    """The points of a ROC curve, from (0, 0) to (1, 1), one for each distinct score.
-
-    Attributes
-    ----------
-    fpr, tpr : ndarray
-        False and true positive rates.
-    thresholds : ndarray
-        A threshold that gives each point.
-
-    Examples
-    --------
-    >>> sweep([0, 1, 0, 1], [1, 2, 3, 4]).roc_curve.tpr
-    array([0. , 0.5, 0.5, 1. , 1. ])
-    """
-
-    fpr: Floats
-    tpr: Floats
-    thresholds: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class PRCurve:
-    """The points of a precision-recall curve, one for each distinct score, by rising recall.
-
-    There is no point for calling nothing positive, where precision is undefined.
-
-    Attributes
-    ----------
-    recall, precision : ndarray
-    thresholds : ndarray
-        A threshold that gives each point.
-
-    Examples
-    --------
-    >>> sweep([0, 1, 0, 1], [1, 2, 3, 4]).pr_curve.precision.round(2)
-    array([1.  , 0.5 , 0.67, 0.5 ])
-    """
-
-    recall: Floats
-    precision: Floats
-    thresholds: Floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)

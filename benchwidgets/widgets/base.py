@@ -110,5 +110,13 @@ class Widget(ipywidgets.VBox, Generic[S]):
             picture = b64encode(with_a_palette(self._picture("png", dpi=90))).decode()
         return {**super()._repr_mimebundle_(**kwargs), "image/png": picture}
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        state = self.__dict__.get("_state")
+        if state is not None and state.has_trait(name) and not hasattr(type(self), name):
+            raise AttributeError(
+                f"{name} belongs to the widget's state. Set .state.{name} instead."
+            )
+        super().__setattr__(name, value)
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.state!r})"

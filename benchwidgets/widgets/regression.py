@@ -1,6 +1,7 @@
 """RegressionExplorer."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, Self
 
 import ipywidgets
@@ -94,7 +95,10 @@ class RegressionExplorer(Widget[RegressionState]):
         if isinstance(state, LineState):
             sliders, first = line_controls(state), LinePlot(state)
         else:
-            sliders, first = [], PredictedAgainstTrue(lambda: state.residuals, self._colour)
+            sliders, first = (
+                [],
+                PredictedAgainstTrue(lambda: state.residuals, partial(theme.colour_of, state)),
+            )
         rescale = labelled_slider("Rescale y", _SCALES, bind(state, "scale"), "× {:g}".format)
         sums = Group(
             ipywidgets.VBox(), [SumsPlot(state), fit_numbers(state)], "bw-card", "bw-stack"
@@ -105,9 +109,6 @@ class RegressionExplorer(Widget[RegressionState]):
             cards(first, ResidualPlot(state), sums),
             *folded(self._view, compare if len(state.models) > 1 else {}),
         ]
-
-    def _colour(self) -> str:
-        return theme.model_colour(self.state.models.index(self.state.model))
 
     def _caption(self) -> str:
         state = self.state

@@ -187,6 +187,11 @@ def test_bad_settings_are_refused(setting, value):
         setattr(twelve(bw.ROCExplorer).state, setting, value)
 
 
+def test_a_setting_given_to_the_widget_itself_points_to_the_state():
+    with pytest.raises(AttributeError, match=r"Set \.state\.threshold"):
+        twelve(bw.ROCExplorer).threshold = 0.3
+
+
 def test_a_failed_redraw_is_shown_and_hides_stale_numbers(monkeypatch):
     widget = twelve(bw.ROCExplorer)
     with monkeypatch.context() as patch:

@@ -70,7 +70,7 @@ class SplitCurves(Plot):
         state, is_roc = self.state, self.view.curve == "roc"
         if self.changed("all", state.result, is_roc):
             self._draw_all(is_roc)
-        sweep, colour = _outcome(state).sweep, theme.model_colour(state.models.index(state.model))
+        sweep, colour = _outcome(state).sweep, theme.colour_of(state)
         self.place(self._selected, *(self._line(sweep) if sweep else ([], [])), colors=[colour])
         area = "no curve"
         if sweep:

@@ -6,6 +6,8 @@ the fallback. Static pictures use the fallback.
 
 from pathlib import Path
 
+from ...state.base import ModelState
+
 POSITIVE = "var(--bw-positive, #d55e00)"
 NEGATIVE = "var(--bw-negative, #0072b2)"
 ACCENT = "var(--bw-model-0, #6f42c1)"
@@ -27,6 +29,11 @@ def model_colour(position: int) -> str:
     """Return the colour of the first, second, ... model."""
     position %= len(_MODEL_COLOURS)
     return f"var(--bw-model-{position}, {_MODEL_COLOURS[position]})"
+
+
+def colour_of(state: ModelState, model: str | None = None) -> str:
+    """Return the colour that a model, by default the selected one, has in every plot."""
+    return model_colour(state.models.index(state.model if model is None else model))
 
 
 def on_paper(colour: str) -> str:

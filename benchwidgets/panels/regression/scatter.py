@@ -61,5 +61,5 @@ class ResidualPlot(Plot):
             along, label = fit.y_pred, "Predicted"
         across = Span.around([along.min(), along.max()], label)
         self.set_axes(across, Span.around([-reach, reach], "True − predicted"))
-        self._cloud.place(along, values, theme.model_colour(state.models.index(state.model)))
+        self._cloud.place(along, values, theme.colour_of(state))
         self.caption("Residuals", [Key("line", theme.INK, "no error")])

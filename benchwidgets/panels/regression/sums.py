@@ -31,7 +31,7 @@ class SumsPlot(Plot):
     def draw(self) -> None:
         state, fit = self.state, self.state.residuals
         self.set_axes(Span(0, max(fit.tss, fit.rss) or 1, ticks={}), Span(ticks={}))
-        colours = [theme.FAINT, theme.model_colour(state.models.index(state.model))]
+        colours = [theme.FAINT, theme.colour_of(state)]
         bars = shapes.boxes(0, [fit.tss, fit.rss], [0.55, 0.05], [0.75, 0.25])
         self.place(self._bars, *bars, colors=colours)
         labels = [

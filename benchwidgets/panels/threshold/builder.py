@@ -13,7 +13,6 @@ from ..kit.panel import Panel, controls
 from ..kit.plot import Key, Plot
 from ..kit.span import Span
 from ..kit.words import plural, quantity, rate
-from .naming import colour_of
 
 _MOST_SCORE_TICKS = 7
 
@@ -77,7 +76,7 @@ class GrowingCurve(Plot):
 
     def draw(self) -> None:
         state, is_roc = self.state, self.view.curve == "roc"
-        step, colour = step_of(state), [colour_of(state, state.model)]
+        step, colour = step_of(state), [theme.colour_of(state)]
         if is_roc:
             roc = state.sweep.roc_curve
             line = x, y = roc.fpr[: step + 1], roc.tpr[: step + 1]
@@ -114,7 +113,7 @@ class PairGrid(Plot):
 
     def draw(self) -> None:
         state = self.state
-        ranking, colour = state.sweep._ranking, colour_of(state, state.model)
+        ranking, colour = state.sweep._ranking, theme.colour_of(state)
         positives, negatives = ranking.positives.values[::-1], ranking.negatives.values[::-1]
         self.set_axes(
             _score_axis(ranking.sign * negatives, "Negative’s score"),

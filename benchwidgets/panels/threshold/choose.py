@@ -10,7 +10,7 @@ from ...metrics.outline import outline_thresholds
 from ...state.stops import under_the_mouse
 from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
-from ..kit import shapes
+from ..kit import shapes, theme
 from ..kit.controls import Binding, Button, Choice, NumberField, bind
 from ..kit.cursor import Cursor
 from ..kit.panel import Panel, cards, controls
@@ -18,7 +18,7 @@ from ..kit.plot import Plot
 from ..kit.readouts import Notices, Number, Numbers
 from ..kit.span import Span
 from ..kit.words import quantity, rate
-from .naming import at_prevalence, colour_of, measure_line
+from .naming import at_prevalence, measure_line
 from .scores import score_span
 
 # Each criterion's label, and the measure that shows what it does.
@@ -105,7 +105,7 @@ class AgainstThreshold(Plot):
     def __init__(self, state: ThresholdState, view: ClassifierView) -> None:
         super().__init__(wide=True)
         self.state, self.view = state, view
-        self._curve = self.line(colour_of(state, state.model), 3)
+        self._curve = self.line(theme.colour_of(state), 3)
         self._cursor = Cursor(self, self._move)
 
     def draw(self) -> None:
@@ -130,7 +130,7 @@ class AgainstThreshold(Plot):
         self.set_axes(x, y)
         unit = x.to_unit(thresholds[defined]), y.to_unit(values[defined])
         line = shapes.thin(*unit) if defined.any() else unit
-        self.pin(self._curve, *line, colors=[colour_of(state, state.model)])
+        self.pin(self._curve, *line, colors=[theme.colour_of(state)])
 
     def _value(self, counts: Confusion) -> Any:
         if self.view.plotted == "cost":

@@ -12,7 +12,7 @@ from ..kit.plot import Key, Plot
 from ..kit.readouts import Rows, Table
 from ..kit.span import Span
 from ..kit.words import quantity, rate, shorten
-from .naming import at_prevalence, colour_of
+from .naming import at_prevalence
 
 _RANGES_NAMED = 2
 
@@ -79,7 +79,7 @@ class LeadPlot(Plot):
                 [r.low for r in own], [r.high for r in own], track + 0.8, track + 0.45
             )
             outlines.append((np.append(0, x[:, :4]), np.append(track + 0.8, y[:, :4])))
-            self._keys.append(Key("solid", colour_of(self.state, model), _in_words(own)))
+            self._keys.append(Key("solid", theme.colour_of(self.state, model), _in_words(own)))
         colours = [key.colour for key in self._keys]
         fills = {"colors": colours, "fill_opacities": [1] * len(models)}
         self.place(self._ranges, *shapes.as_rows(outlines), **fills)

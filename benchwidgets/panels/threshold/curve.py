@@ -17,7 +17,6 @@ from ..kit.grips import Grips
 from ..kit.plot import Key, Plot
 from ..kit.span import Span
 from ..kit.words import percent, rate
-from .naming import colour_of
 
 _CLICK_REACH = 0.03
 
@@ -90,7 +89,7 @@ class CurvePlot(Plot):
         keys = [
             Key(
                 "line",
-                colour_of(state, model),
+                theme.colour_of(state, model),
                 f"{names[model]}{self.area_name} {rate(area)}",
                 strong=model == state.model,
             )
@@ -114,7 +113,7 @@ class CurvePlot(Plot):
             self.clear(self._band)
             return []
         band = state._uncertainty(view.level, view.by_group).band(state.model, self.kind)
-        colour = colour_of(state, state.model)
+        colour = theme.colour_of(state)
         around = np.append(band.x, band.x[::-1]), np.append(band.high, band.low[::-1])
         self.place(self._band, *around, colors=[colour])
         return [Key("pale", colour, f"pointwise {percent(view.level)} band")]
@@ -132,14 +131,14 @@ class CurvePlot(Plot):
 
     def _draw_lines(self) -> None:
         state = self.state
-        colours = [colour_of(state, state.model)]
+        colours = [theme.colour_of(state)]
         self.place(self._selected, *self.selected.line, colors=colours)
         self.place(self._fill, *shapes.down_to_axis(*self.selected.line), colors=colours)
         others = [model for model in state.models if model != state.model]
         self.place(
             self._others,
             *shapes.as_rows([self._traces[model].line for model in others]),
-            colors=[colour_of(state, model) for model in others] or colours,
+            colors=[theme.colour_of(state, model) for model in others] or colours,
         )
 
     def _clicked(self, x: float, y: float) -> None:

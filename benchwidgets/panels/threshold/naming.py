@@ -6,7 +6,6 @@ from ...metrics import MEASURES
 from ...state.classifier import ClassifierState
 from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
-from ..kit import theme
 from ..kit.readouts import Number
 from ..kit.words import class_name, percent, quantity, rate
 
@@ -28,11 +27,6 @@ _GROUPS: dict[tuple[str, ...], str] = {
 def class_names(state: ClassifierState) -> tuple[str, str]:
     """Return the names of the positive and the negative class."""
     return class_name(state.positive, "positive"), class_name(state.negative, "negative")
-
-
-def colour_of(state: ClassifierState, model: str) -> str:
-    """Return the colour that a model has in every plot."""
-    return theme.model_colour(state.models.index(model))
 
 
 def rule(state: ThresholdState) -> str:

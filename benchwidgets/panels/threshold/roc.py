@@ -13,7 +13,7 @@ from ..kit.plot import Key
 from ..kit.readouts import Number, Numbers
 from ..kit.words import quantity, rate
 from .curve import CurvePlot
-from .naming import colour_of, measure_line
+from .naming import measure_line
 
 
 class ROCPlot(CurvePlot):
@@ -56,7 +56,7 @@ class ROCPlot(CurvePlot):
 
     def _draw_partial_area(self) -> Key:
         limit, (fpr, tpr) = self.view.partial_auc_limit, self.selected.line
-        inside, colour = fpr <= limit, colour_of(self.state, self.state.model)
+        inside, colour = fpr <= limit, theme.colour_of(self.state)
         top = np.append(fpr[inside], limit), np.append(tpr[inside], np.interp(limit, fpr, tpr))
         self.place(self._partial, *shapes.down_to_axis(*top), colors=[colour])
         return Key("solid", colour, f"partial AUC {rate(self.state.sweep.partial_auc(limit))}")
