@@ -12,7 +12,7 @@ import benchwidgets as bw
 kinds = [getattr(bw, name) for name in bw.__all__]
 display(bw.ThresholdDashboard.example(), *(k.example() for k in kinds if hasattr(k, "example")))
 """
-N_SHOWN = 14
+N_SHOWN, OUTERMOST = 14, ".bw:not(.bw .bw)"
 
 
 def drag_the_first_threshold(tab: Tab) -> None:
@@ -47,7 +47,7 @@ def notebook(browser: Browser, scripts: Path) -> None:
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
         tab.page.wait_for_function(f"{kernel}?.status === 'idle'", timeout=120_000)
         tab.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-        expect(tab.page.locator(".bw")).to_have_count(N_SHOWN, timeout=180_000)
+        expect(tab.page.locator(OUTERMOST)).to_have_count(N_SHOWN, timeout=180_000)
         drag_the_first_threshold(tab)
         tab.page.close()
 
@@ -57,7 +57,7 @@ def voila(browser: Browser, scripts: Path) -> None:
     with jupyter([str(scripts / "python"), "-m", "voila"]) as server:
         tab = Tab(browser)
         tab.page.goto(server.url(f"/voila/render/{server.write([EVERY_WIDGET])}"), timeout=180_000)
-        expect(tab.page.locator(".bw")).to_have_count(N_SHOWN, timeout=180_000)
+        expect(tab.page.locator(OUTERMOST)).to_have_count(N_SHOWN, timeout=180_000)
         drag_the_first_threshold(tab)
         tab.page.close()
 
