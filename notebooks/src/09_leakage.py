@@ -23,8 +23,8 @@ work
 # We simulate that study with genes that are **pure noise**, so no model can beat 50%. All
 # the data in this notebook are simulated, since only then do we know the truth.
 #
-# **Predict:** what accuracy will cross-validation report, if the genes are chosen on all the tumours
-# first? Then move **Noise genes**: does the leak grow or shrink?
+# **Predict:** what accuracy will cross-validation report, if the genes are chosen on all the
+# tumours first? Then move **Noise genes**: does the leak grow or shrink?
 
 # %%
 genes = bw.ResamplingLab("genes")
