@@ -117,7 +117,7 @@ def estimates(state: ResamplingState) -> Numbers:
             ("On training rows", result.mean(key, training=True), "mean of splits; optimistic"),
         ]
         if len(state.splits) == 1:
-            del found[2]
+            del found[1:3]
         if is_bootstrap(state.cv) and key == "error":
             found.append((".632", result.error_632, "blends in the training error"))
             found.append((".632+", result.error_632_plus, "allows for overfitting"))

@@ -70,11 +70,12 @@ def summary(state: LabState) -> Table:
 
     def rows() -> Rows:
         studies, is_leakage = state.studies, state.experiment != "schemes"
+        sign, estimated = (-1, "accuracy") if is_leakage else (1, "error")
         body = [
             [
                 method,
                 *[percent(studies.accuracy(method))] * is_leakage,
-                signed(f"{round(studies.bias(method), 3) + 0.0:+.3f}"),
+                signed(f"{round(sign * studies.bias(method), 3) + 0.0:+.3f}"),
                 f"{studies.spread(method):.3f}",
                 *[f"{studies.n_fits[method]:,}"] * (not is_leakage),
             ]
@@ -84,7 +85,7 @@ def summary(state: LabState) -> Table:
             ["", "Accuracy", "Bias", "Spread"] if is_leakage else ["", "Bias", "Spread", "Fits"]
         )
         note = (
-            "Bias and spread are the mean and SD of estimated error − true risk. The true risk, "
+            f"Bias and spread are the mean and SD of estimated − true {estimated}. The true risk, "
             f"that of the model fitted to all rows, averages {1 - studies.accuracy():.3f}."
         )
         if state.experiment == "patients" or (not is_leakage and "neighbor" in state.learner):

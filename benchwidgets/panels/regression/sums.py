@@ -47,7 +47,7 @@ def fit_numbers(state: RegressionState) -> Numbers:
 
     def lines() -> list[Number]:
         fit = state.residuals
-        about_r2 = "1 − RSS / TSS" + "; worse than the mean" * (fit.r2 < 0)
+        about_r2 = "1 − RSS / TSS" + "; worse than the mean" * (fit.r2 < -1e-12)
         about_r = "not R²: it forgives any shift or scaling"
         if isnan(fit.squared_correlation):
             about_r = "the predictions are constant" if fit.tss else "the truth is constant"

@@ -45,6 +45,8 @@ def summary(state: ClassifierState) -> str:
     model = "" if state.models == ("model",) else f"{state.model}: "
     if isinstance(state, ThresholdState):
         return f"{model}{rule(state)} {written_threshold(state.sweep, state.threshold)}"
+    if state.positive == "positive":
+        return model.removesuffix(": ")
     return f"{model}the positive class is {class_names(state)[0]}"
 
 
