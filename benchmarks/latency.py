@@ -118,7 +118,7 @@ def main(names: list[str]) -> None:
     ):
         notebook.page.set_viewport_size({"width": 1400, "height": 1000})
         notebook.run_all()
-        for _ in range(3):
+        for _ in range(2):
             for cell, name in enumerate(cells, 1):
                 moves[name] += key_presses(notebook, cell)
         ms, size = (

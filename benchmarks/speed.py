@@ -52,7 +52,7 @@ def areas(prevalence: float, targets: Mapping[str, float]) -> None:
         "rapidstats": both(rapidstats.metrics.roc_auc, rapidstats.metrics.average_precision),
     }
     work = f"ROC-AUC and average precision, 1e6 rows, {prevalence:.0%} positive"
-    compare(work, ours, {name: (peers[name], target) for name, target in targets.items()}, 9)
+    compare(work, ours, {name: (peers[name], target) for name, target in targets.items()}, 7)
 
 
 def bootstrap() -> None:
@@ -69,7 +69,7 @@ def bootstrap() -> None:
         "rapidstats": (lambda: rapidstats.Bootstrap(1000, seed=0).roc_auc(y, scores), 5),
     }
     compare(
-        "1,000 bootstrap AUCs, 1e4 rows", lambda: metrics.bootstrap_interval(y, scores), peers, 5
+        "1,000 bootstrap AUCs, 1e4 rows", lambda: metrics.bootstrap_interval(y, scores), peers, 3
     )
 
 

@@ -46,6 +46,8 @@ def notebook(browser: Browser, scripts: Path) -> None:
         tab.page.goto(server.url(f"/notebooks/{server.write([EVERY_WIDGET])}"))
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
         tab.page.wait_for_function(f"{kernel}?.status === 'idle'", timeout=120_000)
+        tab.settle()
+        tab.errors.clear()  # what Notebook logs about its own settings while it starts
         tab.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
         expect(tab.page.locator(OUTERMOST)).to_have_count(N_SHOWN, timeout=180_000)
         drag_the_first_threshold(tab)

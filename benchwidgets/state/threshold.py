@@ -77,6 +77,7 @@ class ThresholdState(ClassifierState):
         self._sweeps: dict[str, Sweep] = {}
         self._reweighted: dict[str, Sweep] = {}
         self._uncertainties: dict[tuple[float, bool], Uncertainty] = {}
+        self._last_counts: tuple[tuple[Sweep, float], Confusion] | None = None
         self.predictions = predictions
         if threshold is not None:
             given = (
@@ -180,7 +181,10 @@ class ThresholdState(ClassifierState):
         return self._uncertainties[level, by_group]
 
     def _observed(self, model: str) -> Confusion:
-        return self.sweep_of(model, observed=True).at(self.threshold_of(model))
+        asked = self.sweep_of(model, observed=True), self.threshold_of(model)
+        if self._last_counts is None or self._last_counts[0] != asked:  # every panel asks
+            self._last_counts = asked, asked[0].at(asked[1])
+        return self._last_counts[1]
 
     @traitlets.observe("predictions")
     def _take_predictions(self, change: Any) -> None:
