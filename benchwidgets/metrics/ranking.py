@@ -13,7 +13,9 @@ class SortedScores:
     """One class's scores in rising order, and the weight on either side of any position."""
 
     def __init__(self, scores: Floats, weights: Floats | None, rows: Bools) -> None:
-        self.values: Floats = scores.compress(rows)
+        # A mask copies long runs quickly; compress is better where the classes alternate.
+        is_most_rows = np.count_nonzero(rows) > 0.9 * len(rows)
+        self.values: Floats = scores[rows] if is_most_rows else scores.compress(rows)
         self._below: Floats | None = None
         self._above: Floats | None = None
         if weights is None:
