@@ -15,8 +15,11 @@ install() {  # NAME, then pip's arguments
 check_wheel() {
     git clone --quiet . "$work/source"
     .venv/bin/python -m build --outdir "$work/dist" "$work/source" >/dev/null  # sdist, then wheel
-    install wheel "$work"/dist/*.whl "notebook>=7,<8" voila
-    .venv/bin/python -m tools.check_hosts "$work/wheel/bin" lab notebook voila
+    install wheel "$work"/dist/*.whl voila
+    .venv/bin/python -m tools.check_hosts "$work/wheel/bin" lab voila
+    # Only now, because Voilà tries to load Notebook's own extension, and logs that it cannot.
+    "$work/wheel/bin/pip" install --quiet "notebook>=7,<8"
+    .venv/bin/python -m tools.check_hosts "$work/wheel/bin" notebook
 }
 
 check_git() {
