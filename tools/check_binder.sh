@@ -18,7 +18,9 @@ done
 export PATH="$work/binder/bin:$PATH"
 pip install --quiet --requirement binder/requirements.txt
 binder/postBuild
-jupyter lab --show-config-json | grep -qF notebooks/00_start.ipynb ||
+# Through a file, because `grep -q` closes a pipe at its first match and so fails the writer.
+jupyter lab --show-config-json >"$work/settings.json"
+grep -qF notebooks/00_start.ipynb "$work/settings.json" ||
     { echo "JupyterLab would not open on the first notebook"; exit 1; }
 
 # Outside the checkout, so that the installed package and its own notebooks are what runs.
