@@ -95,18 +95,26 @@ class Resampler:
 
     def _unit_weights(self, n_rows: int) -> Iterator[Ints]:
         """Yield how often each unit is drawn, a row for each resample."""
-        rng, n_units = np.random.default_rng(self._seed), sum(self.sizes)
-        strata = [(0, self.sizes[0]), (self.sizes[0], n_units)] if self.stratify else [(0, n_units)]
+        bits, n_units = np.random.PCG64(self._seed), sum(self.sizes)
         batch = max(1, _CELLS_IN_A_BATCH // n_rows)
+        # A batch's strata lie end to end, and each place draws a place from its own stratum.
+        strata = np.tile(self.sizes if self.stratify else [n_units], batch)
+        sizes, starts = np.repeat(strata, strata), np.repeat(np.cumsum(strata) - strata, strata)
         for done in range(0, self.n_resamples, batch):
-            size = min(batch, self.n_resamples - done)
-            draws = np.empty((size, n_units), dtype=np.intp)
-            offsets = n_units * np.arange(size)[:, None]
-            for low, high in strata:
-                if high > low:
-                    picks = rng.integers(low, high, (size, high - low), dtype=np.uint32)
-                    np.add(picks, offsets, out=draws[:, low:high])
-            yield np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape)
+            n_draws = n_units * min(batch, self.n_resamples - done)
+            draws = _integers_below(sizes[:n_draws], bits)
+            draws += starts[:n_draws]
+            yield np.bincount(draws, minlength=n_draws).reshape(-1, n_units)
+
+
+def _integers_below(limits: Ints, bits: np.random.PCG64) -> Ints:
+    """Draw an integer below each limit, by scaling 32 random bits.
+
+    This is twice as quick as `Generator.integers`. Each value's chance is right to within 2**-32.
+    """
+    draws = bits.random_raw((len(limits) + 1) // 2).view(np.uint32)[: len(limits)] * limits
+    draws >>= 32
+    return draws
 
 
 def draw_counts(observed: Any, stratify: bool, n_resamples: int, seed: int) -> Ints:

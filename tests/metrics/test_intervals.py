@@ -96,6 +96,17 @@ def test_each_resample_is_scikit_learns_value_on_the_drawn_groups(metric):
     assert (found.low, found.high) == exactly(np.quantile(np.subtract(a, b), [0.025, 0.975]))
 
 
+@pytest.mark.parametrize("stratify", [False, True])
+def test_every_row_is_drawn_alike_and_strata_keep_their_sizes(stratify):
+    positive = np.arange(151) < 40
+    weights = np.concatenate(list(Resampler(positive, None, stratify, 3001, 0)._unit_weights(151)))
+    assert weights.shape == (3001, 151)
+    assert (weights.sum(axis=1) == 151).all()
+    assert (weights[:, :40].sum(axis=1) == 40).all() == stratify
+    assert stats.chisquare(weights.sum(axis=0)).pvalue > 0.01
+    assert (weights[:, 40:] == 0).mean() == pytest.approx(1 / math.e, abs=0.005)
+
+
 def test_row_bootstraps_agree_with_delong_and_with_scipy():
     ours = metrics.bootstrap_interval(Y, A, n_resamples=8000)
     assert ours.variance == pytest.approx(metrics.auc_interval(Y, A).variance, rel=0.08)
