@@ -99,7 +99,7 @@ def test_looking_never_refits(fits):
     train, test = widget.state.splits[2]
     model = LogisticRegression().fit(X[train], Y[train])
     tn, fp, fn, tp = confusion_matrix(Y[test], model.predict(X[test])).ravel()
-    assert list(panel(widget, MatrixPlot)._counts.text) == [str(n) for n in (tp, fp, fn, tn)]
+    assert list(panel(widget, MatrixPlot)._numbers.text[:4]) == [str(n) for n in (tp, fp, fn, tn)]
     control(widget, "Model").value = "dummy"
     assert table(widget, "ROC-AUC")[1]["Mean of splits"] == "0.500"
     assert list(bw.ROCExplorer.from_predictions(widget.state.predictions).state.models) == [*models]

@@ -114,7 +114,7 @@ def test_clicking_a_class_or_a_cell_shows_that_problem():
     assert macro["F1"] == f"{sk.f1_score(y, called, average='macro'):.3f}"
     click(panel(widget, ChoosingMatrix), -0.2, 0.6)
     tn, fp, fn, tp = sk.confusion_matrix(y == "b", called == "b").ravel()
-    assert list(panel(widget, MatrixPlot)._counts.text) == [str(n) for n in (tp, fp, fn, tn)]
+    assert list(panel(widget, MatrixPlot)._numbers.text[:4]) == [str(n) for n in (tp, fp, fn, tn)]
     assert f"AUC {sk.roc_auc_score(y == 'b', chances[:, 1]):.3f}" in text(widget)
     click(panel(widget, ChoosingMatrix), 0.6, 0.9)
     assert (widget.state.positive, widget.state.negative) == ("c", "a")

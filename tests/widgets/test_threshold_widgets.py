@@ -118,14 +118,26 @@ def test_the_score_plots_regions_are_the_four_cells():
     assert (positives.min(), negatives.max()) == tuple(plot.cursor.line.x[:2])
 
 
+def test_a_small_move_leaves_the_grips_alone_and_they_still_drag_exactly():
+    widget = bw.ROCExplorer.example()
+    plot = panel(widget, ScorePlot)
+    grips = plot.cursor._grips.mark
+    taken_at = float(grips.x[0])
+    widget.state.threshold = 0.53
+    assert grips.x[0] == taken_at
+    drag(plot, taken_at + 0.1 / (plot.x.high - plot.x.low), 0.5)
+    assert widget.state.threshold == pytest.approx(0.63, abs=0.001)
+    assert grips.x[0] == plot.cursor.line.x[0]
+
+
 @pytest.mark.parametrize(
     ("layout", "expected"), [("course", ["4", "1", "2", "5"]), ("sklearn", ["5", "1", "2", "4"])]
 )
 def test_both_matrix_layouts(layout, expected):
     widget = twelve(bw.ConfusionWidget)
     widget.matrix_layout = layout
-    labels = panel(widget, MatrixPlot)._counts
-    assert list(labels.text[np.lexsort([labels.x, -labels.y])]) == expected
+    labels = panel(widget, MatrixPlot)._numbers
+    assert list(labels.text[np.lexsort([labels.x[:4], -labels.y[:4]])]) == expected
 
 
 def test_counts_can_be_edited_but_not_spoilt():

@@ -15,7 +15,7 @@ class Cursor:
         self._plot = plot
         self.line = plot.knobbed_line(2)
         plot.on_click(lambda x, _: moved(x))
-        self.grips = Grips(plot, lambda x, _: moved(x), tall=True)
+        self._grips = Grips(plot, lambda x, _: moved(x), tall=True)
 
     def place(self, x: float, heights: Sequence[float]) -> None:
         """Move to x, or to the nearest edge if that is off the plot."""
@@ -24,4 +24,4 @@ class Cursor:
         knobs = np.sort(np.clip(heights, plot.y.low, plot.y.high))
         y = [plot.y.low, *knobs[~np.isnan(knobs)], plot.y.high]
         plot.place(self.line, [x] * len(y), y)
-        self.grips.place(x, plot.y.from_unit(np.linspace(0.14, 0.86, 4)))
+        self._grips.place_upright(x)

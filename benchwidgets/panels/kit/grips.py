@@ -11,6 +11,7 @@ from . import theme
 from .plot import Plot
 
 _SECONDS_BETWEEN_REDRAWS = 0.025
+_SLACK = 0.035  # of a plot's width: how far an upright line may be from the middle of its grips
 
 
 class Grips:
@@ -27,36 +28,49 @@ class Grips:
         self.mark = plot.dots(theme.INK, size=520, opacity=0)
         with self.mark.hold_sync():
             self.mark.enable_move = True
-            if tall:  # 24 by 100 pixels, so that four cover a vertical line
-                self.mark.marker, self.mark.default_size = "rectangle", 2400
-                self.mark.default_skew, self.mark.colors = 0.62, [theme.NOTHING]
+            if tall:  # 44 by 100 pixels, so that four cover an upright line
+                self.mark.marker, self.mark.default_size = "rectangle", 4400
+                self.mark.default_skew, self.mark.colors = 0.36, [theme.NOTHING]
         self.mark.on_drag_start(self._start)
         self.mark.on_drag(self._move)
         self.mark.on_drag_end(self._end)
         self._held = False
+        self._home: tuple[Any, Any] = ([], [])  # in shares of the plot
+        self._lag = 0.0  # how far the grips are to the left of what they cover
         self._point = (0.0, 0.0)
         self._timer: asyncio.TimerHandle | None = None
         self._ready_at = 0.0
 
     def place(self, x: Any, y: Any) -> None:
-        """Move the grips, unless one is held: that would pull it from under the mouse."""
-        if not self._held:
-            self._plot.place(self.mark, x, y)
+        """Put a grip at each point."""
+        self._pin(self._plot.x.to_unit(x), self._plot.y.to_unit(y))
 
     def place_along(self, x: Any, y: Any, spacing: float = 0.025) -> None:
         """Spread the grips evenly along a line."""
         across, up = self._plot.x.to_unit(x), self._plot.y.to_unit(y)
         along = np.append(0, np.cumsum(np.hypot(np.diff(across), np.diff(up))))
         stops = np.linspace(0, along[-1], min(120, 1 + round(along[-1] / spacing)))
+        self._pin(np.interp(stops, along, across), np.interp(stops, along, up))
+
+    def place_upright(self, x: float) -> None:
+        """Cover an upright line. Tall grips are wide too, so a small move needs no message."""
+        line, grips = float(self._plot.x.to_unit(x)), self._home[0]
+        if not (grips and abs(line - grips[0]) < _SLACK):
+            self._pin([line], np.linspace(0.14, 0.86, 4))
         if not self._held:
-            self._plot.pin(self.mark, np.interp(stops, along, across), np.interp(stops, along, up))
+            self._lag = line - self._home[0][0]
+
+    def _pin(self, across: Any, up: Any) -> None:
+        self._home = across, up
+        if not self._held:  # which would pull a grip from under the mouse
+            self._plot.pin(self.mark, across, up)
 
     def _start(self, mark: Any, event: dict[str, Any]) -> None:
         self._held = True
 
     def _move(self, mark: Any, event: dict[str, Any]) -> None:
         # The browser sends every mouse event. Acting only on the newest leaves no backlog.
-        self._point = event["point"]["x"], event["point"]["y"]
+        self._point = event["point"]["x"] + self._lag, event["point"]["y"]
         if self._timer is None:
             try:
                 loop = asyncio.get_running_loop()
@@ -67,8 +81,9 @@ class Grips:
 
     def _end(self, mark: Any, event: dict[str, Any]) -> None:
         self._held = False
-        self._point = event["point"]["x"], event["point"]["y"]
+        self._point = event["point"]["x"] + self._lag, event["point"]["y"]
         self._report()
+        self._pin(*self._home)
 
     def _report(self) -> None:
         if self._timer is not None:

@@ -21,6 +21,7 @@ from .span import Span
 MARGINS = {"left": 62, "right": 16, "top": 20, "bottom": 58}
 
 HEIGHT = 380
+_LARGEST_TEXT = 40.0
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,8 @@ class Plot(Panel):
 
     def caption(self, title: str, keys: Sequence[Key] = ()) -> None:
         """Set the title and the legend."""
+        if not self.changed("caption", title, *keys):
+            return
         self.title, self.keys = title, keys
         self._heading.value = element("div", "bw-title", title)
         entries = "".join(
@@ -176,6 +179,12 @@ class Plot(Panel):
             enable_hover=False,
         )
 
+    def sized_text(self) -> bqplot.Label:
+        """Add bold labels that each take their `size`, in pixels, from `place` or `pin`."""
+        mark = self.text(_LARGEST_TEXT, bold=True)
+        mark.scales = mark.scales | {"size": bqplot.LinearScale(min=0.0, max=_LARGEST_TEXT)}
+        return mark
+
     def image(self) -> bqplot.Image:
         """Add a picture that fills the plot, blank until it is given to `paint`."""
         blank = _png(np.zeros((1, 1, 4), dtype=np.uint8))
@@ -226,7 +235,8 @@ class Plot(Panel):
     def clear(self, *marks: bqplot.Mark) -> None:
         """Empty marks that do not apply at the moment."""
         for mark in marks:
-            self.pin(mark, [], [])
+            if mark.y.size:
+                self.pin(mark, [], [])
 
     def paint(self, mark: bqplot.Image, rgba: NDArray[np.uint8]) -> None:
         """Show pixels in an image, the first row at the top."""

@@ -86,14 +86,15 @@ def _dots(mark: bqplot.Scatter, axes: Axes, style: dict[str, Any]) -> None:
 
 def _labels(mark: bqplot.Label, axes: Axes, style: dict[str, Any]) -> None:
     shift = mark.x_offset * POINTS, -mark.y_offset * POINTS
-    for x, y, text, colour in zip(mark.x, mark.y, mark.text, cycle(mark.colors)):
+    sizes = cycle([mark.default_size] if mark.size is None else mark.size)
+    for x, y, text, colour, size in zip(mark.x, mark.y, mark.text, cycle(mark.colors), sizes):
         axes.text(
             x,
             y,
             str(text),
             transform=offset_copy(axes.transData, axes.get_figure(), *shift, units="points"),  # type: ignore[arg-type]
             color=on_paper(colour),
-            size=mark.default_size * POINTS,
+            size=size * POINTS,
             weight=mark.font_weight,
             ha={"start": "left", "middle": "center", "end": "right"}[mark.align],
             va="center_baseline",

@@ -1,6 +1,5 @@
 """What the ROC and precision-recall plots share: each model's curve and the operating point."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -19,16 +18,6 @@ from ..kit.span import Span
 from ..kit.words import percent, rate
 
 _CLICK_REACH = 0.03
-
-
-@dataclass(frozen=True)
-class Trace:
-    """One model's curve: the points that thresholds reach, and the line through them."""
-
-    thresholds: Floats
-    x: Floats
-    y: Floats
-    line: tuple[Floats, Floats]
 
 
 class CurvePlot(Plot):
@@ -53,7 +42,7 @@ class CurvePlot(Plot):
         self._point = self.knobbed_line(1, "dotted")
         self.on_click(self._clicked)
         self._grips = Grips(self, self._go_to)
-        self._traces: dict[str, Trace] = {}
+        self._lines: dict[str, tuple[Floats, Floats]] = {}
 
     def coordinates(self, counts: Confusion) -> tuple[Any, Any]:
         raise NotImplementedError
@@ -77,11 +66,10 @@ class CurvePlot(Plot):
         sweeps = {model: self.sweep_of(model) for model in state.models}
         # Asked first, because this is what reports one-class data.
         areas = {model: self.area_of(sweep) for model, sweep in sweeps.items()}
-        if self.changed("traces", *sweeps.values()):
-            self._traces = {model: self._trace(model) for model in sweeps}
+        if self.changed("sweeps", *sweeps.values()):
+            self._lines = {m: shapes.thin(*self.connect(*self._points(m)[1:])) for m in sweeps}
         if self.changed("lines", state.model, *sweeps.values()):
             self._draw_lines()
-        self._grips.place_along(*self.selected.line)
 
         x, y = self.coordinates(state.confusion)
         self.place(self._point, *(([], []) if np.isnan(y) else ([0, x, x], [y, y, 0])))
@@ -119,36 +107,37 @@ class CurvePlot(Plot):
         return [Key("pale", colour, f"pointwise {percent(view.level)} band")]
 
     @property
-    def selected(self) -> Trace:
-        return self._traces[self.state.model]
+    def selected_line(self) -> tuple[Floats, Floats]:
+        return self._lines[self.state.model]
 
-    def _trace(self, model: str) -> Trace:
+    def _points(self, model: str) -> tuple[Floats, Floats, Floats]:
+        """Return thresholds that trace a model's curve, and the x and y that they reach."""
         thresholds = outline_thresholds(self.state.sweep_of(model, observed=True))
         x, y = self.coordinates(self.sweep_of(model).at(thresholds))
         defined = ~np.isnan(y)
-        x, y = x[defined], y[defined]
-        return Trace(thresholds[defined], x, y, shapes.thin(*self.connect(x, y)))
+        return thresholds[defined], x[defined], y[defined]
 
     def _draw_lines(self) -> None:
         state = self.state
         colours = [theme.colour_of(state)]
-        self.place(self._selected, *self.selected.line, colors=colours)
-        self.place(self._fill, *shapes.down_to_axis(*self.selected.line), colors=colours)
+        self.place(self._selected, *self.selected_line, colors=colours)
+        self.place(self._fill, *shapes.down_to_axis(*self.selected_line), colors=colours)
+        self._grips.place_along(*self.selected_line)
         others = [model for model in state.models if model != state.model]
         self.place(
             self._others,
-            *shapes.as_rows([self._traces[model].line for model in others]),
+            *shapes.as_rows([self._lines[model] for model in others]),
             colors=[theme.colour_of(state, model) for model in others] or colours,
         )
 
     def _clicked(self, x: float, y: float) -> None:
-        away = {model: shapes.distance_to(*t.line, x, y) for model, t in self._traces.items()}
+        away = {model: shapes.distance_to(*line, x, y) for model, line in self._lines.items()}
         nearest = min(away, key=away.__getitem__)
         if away[nearest] < min(_CLICK_REACH, away[self.state.model]):
             self.state.model = nearest
         self._go_to(x, y)
 
     def _go_to(self, x: float, y: float) -> None:
-        trace = self.selected
-        nearest = np.argmin(np.hypot(trace.x - x, trace.y - y))
-        self.state.threshold = roundest_alike(self.state.sweep, trace.thresholds[nearest])
+        thresholds, xs, ys = self._points(self.state.model)
+        nearest = np.argmin(np.hypot(xs - x, ys - y))
+        self.state.threshold = roundest_alike(self.state.sweep, thresholds[nearest])

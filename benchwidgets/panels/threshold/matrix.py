@@ -23,7 +23,9 @@ LAYOUTS = {
 _SHARES = {"tp": "tpr", "fn": "fnr", "fp": "fpr", "tn": "tnr"}
 _ERRORS = ("fp", "fn")
 _DARKEST = 0.6  # any darker, and the text would need a second colour
+_SHADES = 20  # about as many as the eye tells apart, so most moves leave the shading alone
 _HALF, _RIM = 0.243, 0.032
+_RISES = {"name": 0.135, "kind": 0.072, "count": -0.018, "share": -0.128}  # from a cell's middle
 
 
 class MatrixPlot(Plot):
@@ -34,15 +36,15 @@ class MatrixPlot(Plot):
     ) -> None:
         super().__init__(margins={"left": 56, "right": 22, "top": 56, "bottom": 22})
         self.state, self.view = state, view
+        self.widget.add_class("bw-matrix")
         self.set_axes(Span(ticks={}, grid=False), Span(ticks={}, grid=False))
         self._shading = self.area([theme.CELL_COLOURS[cell] for cell in CELLS])
         self._hatching = [self.line(theme.CELL_COLOURS[cell], 1.2) for cell in _ERRORS]
         self._borders = self.line(theme.INK, 1.5)
         self._borders.colors = self._shading.colors
-        self._names = self.text(16, bold=True, offset=(0, -35))
-        self._kinds = self.text(14, theme.INK_IF_ROOMY, offset=(0, -17))
-        self._counts = self.text(28, bold=True, offset=(0, 7))
-        self._shares = self.text(14, offset=(0, 32))
+        self._names = self.text(16, bold=True)
+        self._kinds = self.text(14, theme.INK_IF_ROOMY)
+        self._numbers = self.sized_text()  # counts and shares together, in one message
         self._column_names = self.text(15, offset=(0, -13))
         self._row_names = self.text(15, offset=(-13, 0), angle=-90)
         self._column_title = self.text(15, bold=True, offset=(0, -37))
@@ -54,24 +56,31 @@ class MatrixPlot(Plot):
             self.on_click(self._list_samples)
 
     def draw(self) -> None:
-        state, counts = self.state, self.state.confusion
-        x, y = self._centres()
+        state = self.state
         if self.changed("grid", self.view.matrix_layout, class_names(state)):
             self._draw_grid()
-        shares = [getattr(counts, _SHARES[cell]) for cell in CELLS]
-        self._shading.fill_opacities = [
-            round(_DARKEST * float(share), 3) for share in np.nan_to_num(shares)
-        ]
-        texts = [quantity(getattr(counts, cell)) for cell in CELLS]
-        size = min(26, max(14, 126 // max(map(len, texts))))
-        self.pin(self._counts, x, y, text=texts, default_size=size)
-        self.pin(self._shares, x, y, text=["" if isnan(s) else percent(s) for s in shares])
+        self._draw_cells()
         title = "Confusion matrix" if state.prevalence is None else "Expected counts"
         keys = [
             Key("pale", theme.MUTED, "% of the true class"),
             Key("hatched", theme.MUTED, "error"),
         ]
         self.caption(title + at_prevalence(state), self._light_up() or keys)
+
+    def _draw_cells(self) -> None:
+        confusion, (x, y) = self.state.confusion, self._centres()
+        shares = [getattr(confusion, _SHARES[cell]) for cell in CELLS]
+        shades = np.round(np.nan_to_num(shares) * _SHADES) / _SHADES
+        self._shading.fill_opacities = np.round(_DARKEST * shades, 3).tolist()
+        counts = [quantity(getattr(confusion, cell)) for cell in CELLS]
+        size = min(26, max(14, 126 // max(map(len, counts))))
+        self.pin(
+            self._numbers,
+            np.tile(x, 2),
+            np.append(y + _RISES["count"], y + _RISES["share"]),
+            text=counts + ["" if isnan(share) else percent(share) for share in shares],
+            size=np.repeat([float(size), 14.0], len(CELLS)),
+        )
 
     def _light_up(self) -> list[Key]:
         """Pick out the cells of the view's formula, and return the legend for that."""
@@ -105,8 +114,8 @@ class MatrixPlot(Plot):
             self.pin(mark, *_squares(x, y, _HALF))
         for mark, cell in zip(self._hatching, _ERRORS, strict=True):
             self.pin(mark, *_hatched_rim(x[CELLS.index(cell)], y[CELLS.index(cell)]))
-        self.pin(self._names, x, y, text=[cell.upper() for cell in CELLS])
-        self.pin(self._kinds, x, y, text=[CELL_NAMES[cell] for cell in CELLS])
+        self.pin(self._names, x, y + _RISES["name"], text=[cell.upper() for cell in CELLS])
+        self.pin(self._kinds, x, y + _RISES["kind"], text=[CELL_NAMES[cell] for cell in CELLS])
         names = [shorten(name, 14) for name in class_names(self.state)]
         names = names if cells[0] == "tp" else names[::-1]
         self.pin(self._column_names, [0.25, 0.75], 1, text=names)

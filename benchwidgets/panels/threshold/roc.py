@@ -55,7 +55,7 @@ class ROCPlot(CurvePlot):
         self._cost_line = self.line(theme.MUTED, 2.5)
 
     def _draw_partial_area(self) -> Key:
-        limit, (fpr, tpr) = self.view.partial_auc_limit, self.selected.line
+        limit, (fpr, tpr) = self.view.partial_auc_limit, self.selected_line
         inside, colour = fpr <= limit, theme.colour_of(self.state)
         top = np.append(fpr[inside], limit), np.append(tpr[inside], np.interp(limit, fpr, tpr))
         self.place(self._partial, *shapes.down_to_axis(*top), colors=[colour])
