@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Self
 
-import ipywidgets
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from .. import datasets
-from ..panels.kit import theme
+from ..panels.kit import bare, theme
 from ..panels.kit.controls import bind, labelled_slider, model_choice
 from ..panels.kit.panel import Group, Panel, cards, controls
 from ..panels.kit.sections import Section, folded
@@ -100,9 +99,7 @@ class RegressionExplorer(Widget[RegressionState]):
                 PredictedAgainstTrue(lambda: state.residuals, partial(theme.colour_of, state)),
             )
         rescale = labelled_slider("Rescale y", _SCALES, bind(state, "scale"), "× {:g}".format)
-        sums = Group(
-            ipywidgets.VBox(), [SumsPlot(state), fit_numbers(state)], "bw-card", "bw-stack"
-        )
+        sums = Group(bare.VBox(), [SumsPlot(state), fit_numbers(state)], "bw-card", "bw-stack")
         compare = {"compare": Section("Compare models", lambda: [cards(comparison(state))])}
         return [
             controls(*sliders, rescale, model_choice(state)),

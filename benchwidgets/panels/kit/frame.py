@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets
 import traitlets
 
+from . import bare
 from .panel import Group, Panel, column, set_class
 from .theme import STYLESHEET
 
@@ -17,8 +18,8 @@ class Frame(Group):
     def __init__(
         self, box: ipywidgets.Box, parts: Sequence[Panel], states: Sequence[traitlets.HasTraits]
     ) -> None:
-        stylesheet = Panel(ipywidgets.HTML(f"<style>{STYLESHEET}</style>"), "bw-hidden")
-        self.banner = ipywidgets.HTML()
+        stylesheet = Panel(bare.HTML(f"<style>{STYLESHEET}</style>"), "bw-hidden")
+        self.banner = bare.HTML()
         super().__init__(box, [Panel(self.banner), column(*parts)], "bw")
         box.children = [*box.children, stylesheet.widget]
         self._states = list(states)

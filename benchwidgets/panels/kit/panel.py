@@ -5,6 +5,8 @@ from typing import Any, Self
 
 import ipywidgets
 
+from . import bare
+
 
 class Panel:
     """A piece of a widget. `draw` makes it match the state, and is cheap if nothing changed."""
@@ -86,7 +88,7 @@ class Swap(Group):
     """
 
     def __init__(self, key: Callable[[], object], build: Callable[[], Sequence[Panel]]) -> None:
-        super().__init__(ipywidgets.VBox(), [], "bw-swap")
+        super().__init__(bare.VBox(), [], "bw-swap")
         self._key, self._build = key, build
 
     def draw(self) -> None:
@@ -101,22 +103,22 @@ class Swap(Group):
 
 def column(*parts: Panel) -> Group:
     """Stack panels."""
-    return Group(ipywidgets.VBox(), parts, "bw-column")
+    return Group(bare.VBox(), parts, "bw-column")
 
 
 def cards(*parts: Panel) -> Group:
     """Lay plots and readouts side by side, wrapping on a narrow screen."""
-    return Group(ipywidgets.HBox(), parts, "bw-cards")
+    return Group(bare.HBox(), parts, "bw-cards")
 
 
 def controls(*parts: Panel) -> Group:
     """Lay controls side by side, wrapping on a narrow screen."""
-    return Group(ipywidgets.HBox(), parts, "bw-controls")
+    return Group(bare.HBox(), parts, "bw-controls")
 
 
 def joined(*parts: Panel, css_class: str = "bw-stretch") -> Group:
     """Keep a control together with its readout."""
-    return Group(ipywidgets.HBox(), parts, "bw-joined", css_class)
+    return Group(bare.HBox(), parts, "bw-joined", css_class)
 
 
 def set_class(widget: ipywidgets.DOMWidget, name: str, present: bool) -> None:

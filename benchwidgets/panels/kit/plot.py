@@ -12,7 +12,7 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 
-from . import theme
+from . import bare, theme
 from .panel import Panel, close_tree
 from .readouts import element
 from .span import Span
@@ -66,10 +66,8 @@ class Plot(Panel):
         )
         if self.figure.has_trait("display_toolbar"):  # bqplot 0.13
             self.figure.display_toolbar = False
-        self._heading = ipywidgets.HTML()
-        plain = self._heading.layout  # shared, since each model costs a message
-        self._legend = ipywidgets.HTML(layout=plain, style=self._heading.style)
-        box = ipywidgets.VBox([self._heading, self.figure, self._legend], layout=plain)
+        self._heading, self._legend = bare.HTML(), bare.HTML()
+        box = bare.VBox([self._heading, self.figure, self._legend])
         super().__init__(box, "bw-card", *["bw-wide"] * wide)
 
     def refresh(self) -> None:

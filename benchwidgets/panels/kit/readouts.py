@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 
-import ipywidgets
-
+from . import bare
 from .panel import Panel, set_class
 
 
@@ -33,7 +32,7 @@ class Text(Panel):
     """A line of text, fixed or given by a function."""
 
     def __init__(self, text: str | Callable[[], str], css_class: str = "bw-text") -> None:
-        super().__init__(ipywidgets.HTML())
+        super().__init__(bare.HTML())
         self.text = text if callable(text) else lambda: text
         self._css_class = css_class
 
@@ -47,7 +46,7 @@ class Notices(Panel):
     """Warnings in plain words."""
 
     def __init__(self, sentences: Callable[[], Sequence[str]]) -> None:
-        super().__init__(ipywidgets.HTML())
+        super().__init__(bare.HTML())
         self.sentences = sentences
 
     def draw(self) -> None:
@@ -61,7 +60,7 @@ class Numbers(Panel):
     def __init__(
         self, title: str | Callable[[], str], lines: Callable[[], Sequence[Number]]
     ) -> None:
-        super().__init__(ipywidgets.HTML(), "bw-card", "bw-narrow")
+        super().__init__(bare.HTML(), "bw-card", "bw-narrow")
         self.title = title if callable(title) else lambda: title
         self.lines = lines
 
@@ -80,7 +79,7 @@ class Table(Panel):
     def __init__(
         self, title: str | Callable[[], str], rows: Callable[[], Rows], *, wide: bool = True
     ) -> None:
-        super().__init__(ipywidgets.HTML(), "bw-card", *["bw-wide"] * wide)
+        super().__init__(bare.HTML(), "bw-card", *["bw-wide"] * wide)
         self.title = title if callable(title) else lambda: title
         self.rows = rows
         self.wide = wide

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import ipywidgets
-
 from ...state.base import choose
 from ...state.view import View
+from . import bare
 from .controls import Binding, Control
 from .panel import Group, Panel, Swap
 
@@ -43,15 +42,15 @@ def folded(
         def build() -> list[Panel]:
             if name not in view.shown:
                 return []
-            return [Group(ipywidgets.VBox(), section.build(), "bw-column", "bw-section")]
+            return [Group(bare.VBox(), section.build(), "bw-column", "bw-section")]
 
         return Swap(lambda: name in view.shown, build)
 
     buttons = [
-        Control(ipywidgets.ToggleButton(description=section.label), shown_binding(view, name))
+        Control(bare.ToggleButton(description=section.label), shown_binding(view, name))
         for name, section in sections.items()
     ]
     if not buttons:
         return []
-    row = Group(ipywidgets.HBox(), [*buttons, *beside], "bw-controls", "bw-tabs")
+    row = Group(bare.HBox(), [*buttons, *beside], "bw-controls", "bw-tabs")
     return [row, *(place(name, section) for name, section in sections.items())]

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-import ipywidgets
-
 from ...state.workbench import WorkbenchState
+from ..kit import bare
 from ..kit.controls import Binding, Choice, Control, bind, checkbox
 from ..kit.panel import Group, Panel, Swap, cards, column, controls
 from ..kit.readouts import Rows, Table, Text
@@ -80,11 +79,11 @@ def _scores(state: WorkbenchState) -> Panel:
         def write(on: bool) -> None:
             state.scores = [n for n in offered() if (on if n == name else n in state._models)]
 
-        toggle = ipywidgets.ToggleButton(description=name, tooltip=name)
+        toggle = bare.ToggleButton(description=name, tooltip=name)
         return Control(toggle, Binding(lambda: name in state._models, write))
 
     buttons = Swap(offered, lambda: [button(name) for name in dict.fromkeys(offered())])
-    return Group(ipywidgets.HBox(), [Text("Scores"), buttons], "bw-controls", "bw-scores")
+    return Group(bare.HBox(), [Text("Scores"), buttons], "bw-controls", "bw-scores")
 
 
 def preview(state: WorkbenchState) -> Panel:

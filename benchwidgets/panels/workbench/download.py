@@ -4,9 +4,8 @@ import re
 from base64 import b64encode
 from html import escape
 
-import ipywidgets
-
 from ...state.workbench import WorkbenchState
+from ..kit import bare
 from ..kit.controls import Button
 from ..kit.panel import Panel, controls
 from ..kit.readouts import note
@@ -39,7 +38,7 @@ class _Links(Panel):
     """Links that hold their files, so nothing is written where the kernel runs."""
 
     def __init__(self, state: WorkbenchState) -> None:
-        super().__init__(ipywidgets.HTML(), "bw-links")
+        super().__init__(bare.HTML(), "bw-links")
         self._state = state
 
     def refresh(self) -> None:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import ipywidgets
-
 from ...state.threshold import ThresholdState
 from ...state.workbench import WorkbenchState
+from ..kit import bare
 from ..kit.frame import Frame
 from ..kit.panel import Panel, Swap
 from ..kit.readouts import Notices, Text, note
@@ -64,7 +63,7 @@ def workbench_panels(state: WorkbenchState, explorers: Explorers) -> list[Panel]
     heading = Text(brief, "bw-title")
     heading.widget.add_class("bw-section")
     return [
-        Panel(ipywidgets.HTML(f"<style>{_STYLESHEET}</style>")).only_when(lambda: False),
+        Panel(bare.HTML(f"<style>{_STYLESHEET}</style>")).only_when(lambda: False),
         opening(state),
         choices(state),
         note(lambda: " ".join(state._predictions.notes if state._predictions else ())),
