@@ -4,7 +4,8 @@ The scores are stored, so that they load at once and the course's figures do not
 scikit-learn's version. `make splice-predictions` computes them again.
 """
 
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,12 @@ def splice_predictions() -> Predictions:
     Predictions(3,190 rows, 767 'donor' and 2,423 'not donor';
                 models: '4-mer counts', 'Intron bases', 'All bases')
     """
+    stored = _stored()  # its arrays are read-only, so callers can share them
+    return replace(stored, scores=dict(stored.scores))
+
+
+@cache
+def _stored() -> Predictions:
     splice = load_splice()
     return Predictions.from_scores(
         splice.labels, pd.read_csv(STORED), pos_label="donor", groups=splice.groups

@@ -33,6 +33,7 @@ def render(panels: Iterable[Panel], caption: str, file_format: str, dpi: float) 
         buffer = BytesIO()
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(file_format)
         page.figure.savefig(buffer, format=file_format, dpi=dpi, metadata=undated)
+        page.figure.clear()  # a figure refers to itself, and would linger in memory
     return buffer.getvalue()
 
 
