@@ -47,6 +47,11 @@ def describe() -> Iterator[str]:
             yield f"{name} columns: {', '.join(widget.to_frame().columns)}"
             if type(widget.state) not in exported().values():
                 yield from (f"{name}.state{member}" for member in members(type(widget.state)))
+    # What only some widgets of a kind hand out.
+    line = bw.RegressionExplorer.from_predictor([0, 1], [0, 1]).state
+    studies = bw.ResamplingLab(n_studies=2).state.studies
+    for name, thing in (("from_predictor().state", line), ("state.studies", studies)):
+        yield from (name + member for member in members(type(thing)))
 
 
 if __name__ == "__main__":

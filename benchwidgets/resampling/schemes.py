@@ -11,7 +11,7 @@ import numpy as np
 from ..metrics.arrays import fraction, whole_number
 from ..metrics.labels import list_labels
 from .bootstrap import Bootstrap
-from .splits import Split
+from .splits import Split, split_of
 from .study import Study
 
 NAMES = {
@@ -126,7 +126,7 @@ def make_splits(cv: Any, study: Study, random_state: int) -> tuple[Split, ...]:
         rows = cv if isinstance(cv, tuple) else cv.split(study.X, study.y, study.groups)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")  # advice.py says more
-        splits = tuple(Split.from_rows(train, test, study.n) for train, test in rows)
+        splits = tuple(split_of(train, test, study.n) for train, test in rows)
     if not splits:
         raise ValueError("cv gave no splits. If it is a generator, it may be used up already.")
     return splits

@@ -1,7 +1,7 @@
 """A split is two sets of row numbers."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,10 @@ class Split:
 
     Examples
     --------
-    >>> train, test = Split.from_rows([0, 2], [1], n=3)
+    >>> from sklearn.dummy import DummyRegressor
+    >>> from benchwidgets import resampling
+    >>> result = resampling.evaluate(DummyRegressor(), [[0], [1], [2]], [5, 6, 7], cv="loo")
+    >>> train, test = result.splits[1]
     >>> train, test
     (array([0, 2]), array([1]))
     """
@@ -28,17 +31,6 @@ class Split:
     _n: int
     # None means all the other rows. Listing them would take n² memory for leave-one-out.
     _train: Ints | None = None
-
-    @classmethod
-    def from_rows(cls, train: Any, test: Any, n: int) -> Self:
-        """Make a split of `n` rows from row positions or masks."""
-        rows = np.arange(n)
-        if not (len(train) and len(test) and len(rows[train]) and len(rows[test])):
-            raise ValueError("cv gave a split with no training or no test rows. Use fewer splits.")
-        split = cls(rows[test], n)
-        return (
-            split if np.array_equal(split.train, rows[train]) else cls(rows[test], n, rows[train])
-        )
 
     @property
     def train(self) -> Ints:
@@ -55,3 +47,12 @@ class Split:
 
     def __repr__(self) -> str:
         return f"Split({self.n_train:,} training rows, {len(self.test):,} test rows)"
+
+
+def split_of(train: Any, test: Any, n: int) -> Split:
+    """Make a split of `n` rows from row positions or masks."""
+    rows = np.arange(n)
+    if not (len(train) and len(test) and len(rows[train]) and len(rows[test])):
+        raise ValueError("cv gave a split with no training or no test rows. Use fewer splits.")
+    split = Split(rows[test], n)
+    return split if np.array_equal(split.train, rows[train]) else Split(rows[test], n, rows[train])

@@ -12,10 +12,10 @@ from ..panels.kit.readouts import note
 from ..panels.threshold.matrix import MatrixPlot
 from ..panels.threshold.roc import ROCPlot
 from ..state.boundary import BoundaryState
-from .threshold import ThresholdWidget
+from .classifier import ClassifierWidget
 
 
-class BoundaryExplorer(ThresholdWidget[BoundaryState]):
+class BoundaryExplorer(ClassifierWidget[BoundaryState]):
     """Samples in the plane of two features, and the boundary that the threshold shifts.
 
     Its `state` is a `ThresholdState`, so the other threshold widgets can link to it.

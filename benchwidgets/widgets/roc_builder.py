@@ -28,12 +28,22 @@ class ROCBuilder(ThresholdWidget[ThresholdState]):
     >>> builder.state.threshold = 1  # back to the start
     >>> builder.state.confusion
     Confusion(tp=0, fp=0, fn=6, tn=6)
+    >>> builder.curve = "pr"
     """
 
     @classmethod
     def example(cls) -> Self:
         """Show twelve made-up samples, with a tie among them."""
         return cls.from_predictions(datasets.twelve_samples())
+
+    @property
+    def curve(self) -> str:
+        """Settable: "roc" or "pr", the curve that is being drawn."""
+        return self._view.curve
+
+    @curve.setter
+    def curve(self, name: str) -> None:
+        self._view.curve = name
 
     def _panels(self) -> Sequence[Panel]:
         state, view = self.state, self._view

@@ -3,25 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-import pandas as pd
-
 from ..datasets import NormalScores
 from ..panels.kit.panel import Panel, cards
 from ..panels.kit.readouts import Notices
 from ..panels.kit.sections import folded
-from ..panels.threshold.naming import summary
 from ..panels.threshold.roc import ROCPlot
 from ..panels.threshold.scores import ScorePlot
 from ..panels.threshold.simulator import simulator_controls, simulator_numbers
 from ..panels.threshold.toolbar import toolbar
-from ..state.classifier import curves_frame
 from ..state.notices import notices
 from ..state.simulated import SimulatedState
-from ..state.view import ClassifierView
-from .base import Widget
+from .classifier import ClassifierWidget
 
 
-class ScoreSimulator(Widget[SimulatedState]):
+class ScoreSimulator(ClassifierWidget[SimulatedState]):
     """Shape two distributions of scores, and see a sample's ROC curve over the true one.
 
     Any threshold widget can share its `state`.
@@ -46,8 +41,6 @@ class ScoreSimulator(Widget[SimulatedState]):
     """
 
     _state_type = SimulatedState
-    _view_type = ClassifierView
-    _view: ClassifierView
 
     def __init__(
         self,
@@ -68,18 +61,6 @@ class ScoreSimulator(Widget[SimulatedState]):
         """Show 200 simulated samples of each class."""
         return cls()
 
-    def to_frame(self) -> pd.DataFrame:
-        """Return a row for each threshold that makes different calls in the sample.
-
-        Returns
-        -------
-        DataFrame
-            The columns are model, threshold, tp, fp, fn, tn, accuracy, error, precision, recall,
-            specificity, fpr, fnr, npv, fdr, false_omission_rate, f1, mcc, balanced_accuracy,
-            youden_j and prevalence.
-        """
-        return curves_frame({self.state.model: self.state.sweep})
-
     def _panels(self) -> Sequence[Panel]:
         state, view = self.state, self._view
         return [
@@ -89,6 +70,3 @@ class ScoreSimulator(Widget[SimulatedState]):
             Notices(lambda: notices(state)),
             *folded(view, {}, overlays=["band", "hull", "partial_auc", "cost_line"]),
         ]
-
-    def _caption(self) -> str:
-        return summary(self.state)

@@ -1,53 +1,18 @@
-"""What the widgets that have a threshold share."""
+"""The constructors that widgets made from labels and scores share."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
-from typing import Any, ClassVar, Self, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
 
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from .. import datasets
 from ..metrics import Predictions
-from ..panels.kit.panel import Panel, Swap, cards
-from ..panels.kit.readouts import Notices, note
-from ..panels.kit.sections import Section, folded
-from ..panels.threshold.areas import PR_OVERLAYS, ROC_OVERLAYS, pr_areas, roc_areas
-from ..panels.threshold.choose import choose_threshold
-from ..panels.threshold.compare import compare
-from ..panels.threshold.formulas import formulas
-from ..panels.threshold.naming import summary
-from ..panels.threshold.prevalence import prevalence
-from ..panels.threshold.samples import samples
-from ..panels.threshold.toolbar import toolbar
-from ..panels.threshold.uncertainty import uncertainty
-from ..state.base import State
-from ..state.classifier import ClassifierState, curves_frame
-from ..state.counts import CountsState
-from ..state.notices import notices
 from ..state.threshold import ThresholdState
-from ..state.view import ClassifierView
-from .base import Widget
-
-S = TypeVar("S", bound=ClassifierState)
-
-# What each kind of plot brings with it.
-_AREAS = {"roc": roc_areas, "pr": pr_areas}
-_OVERLAYS = {"matrix": [], "roc": [*ROC_OVERLAYS, "band"], "pr": [*PR_OVERLAYS, "band"]}
-_INTERVALS = {
-    "matrix": ("accuracy", "precision", "recall", "specificity", "f1", "mcc"),
-    "roc": ("roc_auc", "recall", "fpr"),
-    "pr": ("average_precision", "precision", "recall"),
-}
+from .classifier import ClassifierWidget, S
 
 
-class ThresholdWidget(Widget[S]):
-    """A toolbar, notices, a row of cards, and sections that fold away."""
-
-    _state_type: ClassVar[type[State]] = ThresholdState
-    _view_type = ClassifierView
-    _view: ClassifierView
-    _plots: ClassVar[tuple[str, ...]] = ()  # of "matrix", "roc" and "pr"
+class ThresholdWidget(ClassifierWidget[S]):
+    """A two-class widget that takes any labels and scores."""
 
     def __init__(
         self,
@@ -100,75 +65,3 @@ class ThresholdWidget(Widget[S]):
     def example(cls) -> Self:
         """Show three models' held-out predictions of splice donors in real sequences."""
         return cls.from_predictions(datasets.splice_predictions())
-
-    def to_frame(self) -> pd.DataFrame:
-        """Return a row for each model and each threshold that makes different calls.
-
-        Returns
-        -------
-        DataFrame
-            The columns are model, threshold, tp, fp, fn, tn, accuracy, error, precision, recall,
-            specificity, fpr, fnr, npv, fdr, false_omission_rate, f1, mcc, balanced_accuracy,
-            youden_j and prevalence. If a prevalence is set, the counts are expected ones.
-        """
-        state: Any = self.state
-        return curves_frame({model: state.sweep_of(model) for model in state.models})
-
-    def _cards(self) -> Sequence[Panel]:
-        raise NotImplementedError
-
-    def _sections(self) -> dict[str, Section]:
-        """Return the sections that this widget's plots and its state allow."""
-        state, view, plots = self.state, self._view, self._plots
-        sections = {}
-
-        def add(name: str, label: str, build: Callable[[], Sequence[Panel]]) -> None:
-            sections[name] = Section(label, lambda: [_with_both_classes(state, build)])
-
-        if "matrix" in plots:
-            sections["formulas"] = Section("Formulas", lambda: formulas(state, view))
-            if self._lists_samples:
-                sections["samples"] = Section("Samples", lambda: samples(state, view))
-        add("prevalence", "Prevalence", lambda: prevalence(state))
-        if isinstance(state, ThresholdState):
-            add("choose", "Choose a threshold", partial(choose_threshold, state, view))
-            builders = [build for plot, build in _AREAS.items() if plot in plots]
-            if builders:
-                add("areas", "Areas", partial(_all_of, builders, state, view))
-        if len(state.models) > 1:
-            add("compare", "Compare models", lambda: compare(state))
-        metrics = [*dict.fromkeys(metric for plot in plots for metric in _INTERVALS[plot])]
-        has_curve = bool({"roc", "pr"} & set(plots))
-        add("uncertainty", "Uncertainty", lambda: uncertainty(state, view, metrics, has_curve))
-        return sections
-
-    @property
-    def _lists_samples(self) -> bool:
-        return not (isinstance(self.state, CountsState) and self.state.editable)
-
-    def _panels(self) -> Sequence[Panel]:
-        state = self.state
-        overlays = [name for plot in self._plots for name in _OVERLAYS[plot]]
-        return [
-            toolbar(state),
-            Notices(lambda: notices(state)),
-            cards(*self._cards()),
-            *folded(self._view, self._sections(), overlays=overlays, beside=self._switches()),
-        ]
-
-    def _switches(self) -> Sequence[Panel]:
-        return []
-
-    def _caption(self) -> str:
-        return summary(self.state)
-
-
-def _with_both_classes(state: ClassifierState, build: Callable[[], Sequence[Panel]]) -> Panel:
-    def has_both() -> bool:
-        return bool(state.observed.n_positive and state.observed.n_negative)
-
-    return Swap(has_both, lambda: build() if has_both() else [note("This needs both classes.")])
-
-
-def _all_of(builders: Sequence[Any], state: ThresholdState, view: ClassifierView) -> list[Panel]:
-    return [panel for build in builders for panel in build(state, view)]

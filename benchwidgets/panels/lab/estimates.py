@@ -35,10 +35,12 @@ class EstimatesPlot(Plot):
         methods, sides = list(studies.estimates), ["← optimistic", "pessimistic →"]
         if self.state.experiment == "schemes":
             values, truth = np.array([studies.errors(method) for method in methods]), 0.0
+            means = np.array([studies.bias(method) for method in methods])
             reach = 1.05 * max(np.abs(values).max(), 0.02)
             x = Span(-reach, reach, "Estimated error − true risk")
         else:
             values, truth = 1 - np.array(list(studies.estimates.values())), studies.accuracy()
+            means = np.array([studies.accuracy(method) for method in methods])
             x, sides = Span(0, 1, "Estimated accuracy"), ["← pessimistic", "optimistic →"]
         self.set_axes(x, Span(len(methods) - 0.65, -0.9, ticks={}))
 
@@ -47,7 +49,7 @@ class EstimatesPlot(Plot):
         heights = np.pad(0.8 * counts.repeat(2, 1) / counts.max(1, keepdims=True), ((0, 0), (1, 1)))
         fills = {"colors": [theme.ACCENT] * len(methods), "fill_opacities": [0.35] * len(methods)}
         self.place(self._histograms, edges.repeat(2), levels[:, None] - heights, **fills)
-        means, spreads = values.mean(axis=1), values.std(axis=1, ddof=1)
+        spreads = np.array([studies.spread(method) for method in methods])
         ends = np.clip([means - spreads, means + spreads], x.low, x.high)
         self.place(self._spreads, *shapes.segments(ends[0], levels, ends[1], levels))
         self.place(self._means, means, levels)

@@ -47,9 +47,8 @@ def narration(state: ThresholdState, view: ClassifierView) -> str:
         return "Nothing is called positive yet. Each step moves the threshold past the next score."
     counts = sweep.at(sweep.thresholds[step - 1 : step + 1])
     positives, negatives = np.diff(counts.tp)[0], np.diff(counts.fp)[0]
-    score = np.unique(state.predictions.scores[state.model])[:: 2 * state.lower_is_positive - 1][
-        step - 1
-    ]
+    rising = np.unique(state.predictions.scores[state.model])
+    score = rising[step - 1 if state.lower_is_positive else -step]
     if positives and negatives:
         who = f"is a tie of {plural(positives, 'positive')} and {plural(negatives, 'negative')}"
         moves = "the curve goes diagonally", "they make a single step"
@@ -107,8 +106,8 @@ class PairGrid(Plot):
     def __init__(self, state: ThresholdState) -> None:
         super().__init__()
         self.state = state
-        self._ahead = self.area([theme.ACCENT], opacity=0.1)
-        self._passed = self.area([theme.ACCENT], opacity=0.5)
+        self._ahead = self.area([theme.ACCENT], opacity=0.18)
+        self._passed = self.area([theme.ACCENT], opacity=0.55)
         self._grid = self.line(theme.FAINT, 1)
 
     def draw(self) -> None:
