@@ -34,6 +34,8 @@ class Grips:
         self.mark.on_drag_start(self._start)
         self.mark.on_drag(self._move)
         self.mark.on_drag_end(self._end)
+        # Where a grip was dropped can be reported after the end of its drag.
+        self.mark.observe(lambda _: self._pin(*self._home), ["x", "y"])
         self._held = False
         self._home: tuple[Any, Any] = ([], [])  # in shares of the plot
         self._lag = 0.0  # how far the grips are to the left of what they cover
