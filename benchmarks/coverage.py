@@ -24,19 +24,21 @@ PRECISION = true_precision(THRESHOLD)
 def intervals(y: np.ndarray, scores: np.ndarray, seed: int) -> dict[str, tuple]:
     """Return each method's interval, with the truth that it should hold."""
 
-    def bootstrap(metric: str, stratify: bool | None = None) -> metrics.Interval:
-        options = {"stratify": stratify, "random_state": seed}
-        return metrics.bootstrap_interval(y, scores, metric, THRESHOLD, **options)
+    def bootstrap(metric: str, **options: object) -> metrics.Interval:
+        return metrics.bootstrap_interval(
+            y, scores, metric, THRESHOLD, random_state=seed, **options
+        )
 
     counts = metrics.sweep(y, scores).at(THRESHOLD)
     return {
         "AUC, DeLong": (metrics.auc_interval(y, scores), AUC),
         "AUC, stratified bootstrap": (bootstrap("roc_auc"), AUC),
+        "AUC, bootstrap of 5 groups": (bootstrap("roc_auc", groups=np.arange(len(y)) % 5), AUC),
         "Average precision, bootstrap": (bootstrap("average_precision"), AP),
         "Precision, Wilson": (metrics.wilson_interval(counts.tp, counts.tp + counts.fp), PRECISION),
         "Precision, bootstrap": (bootstrap("precision"), PRECISION),
         "Precision, stratified bootstrap (not the default)": (
-            bootstrap("precision", True),
+            bootstrap("precision", stratify=True),
             PRECISION,
         ),
     }

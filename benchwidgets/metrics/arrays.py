@@ -35,6 +35,8 @@ def column(values: ArrayLike, name: str) -> NDArray[Any]:
         raise ValueError(
             f"{name} has shape {array.shape}, but one value a row is needed. If it came from "
             f"predict_proba, pass the positive class's column, such as {name}[:, 1]."
+            + " Widgets take several models as {name: scores}."
+            * (name == "y_score")
         )
     if not len(array):
         raise ValueError(f"{name} is empty. Pass at least one row.")
@@ -112,8 +114,10 @@ def fraction(value: object, name: str) -> float:
     """Return `value` as a float strictly between 0 and 1."""
     result = number(value, name)
     if not 0 < result < 1:
+        meant = result if 1 < result < 100 else 5
         raise ValueError(
-            f"{name} must lie strictly between 0 and 1, not {result:g}. Write 5% as 0.05."
+            f"{name} must lie strictly between 0 and 1, not {result:g}. "
+            f"Write {meant:g}% as {meant / 100:g}."
         )
     return result
 

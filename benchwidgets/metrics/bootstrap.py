@@ -36,13 +36,14 @@ def bootstrap_interval(
     *,
     pos_label: Any = None,
     inclusive: bool = False,
+    lower_is_positive: bool = False,
     max_fpr: float | None = None,
 ) -> Interval:
     """Return an area or measure with its percentile bootstrap interval.
 
     Parameters
     ----------
-    y_true, y_score, pos_label, inclusive
+    y_true, y_score, pos_label, inclusive, lower_is_positive
         As in `sweep`.
     metric : str, default "roc_auc"
         "roc_auc", "partial_auc", "average_precision", "pr_auc_integral" or any of `MEASURES`.
@@ -50,7 +51,8 @@ def bootstrap_interval(
         Needed for a measure of the confusion matrix. An area covers every threshold.
     level : float, default 0.95
     groups : array-like, optional
-        Resample whole groups, such as patients or chromosomes, rather than rows.
+        Resample whole groups, such as patients or chromosomes, rather than rows. With fewer
+        than 30, `note` warns that the interval is too narrow.
     stratify : bool, optional
         Resample within each class. By default only for a metric that ignores prevalence,
         because stratifying freezes the prevalence and makes other intervals too narrow.
@@ -72,11 +74,13 @@ def bootstrap_interval(
     >>> interval.low < interval.estimate < interval.high, interval.method
     (True, 'bootstrap')
     """
-    positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label)
-    statistic = _Statistic(metric, [threshold], inclusive, max_fpr)
+    positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
+    statistic = _Statistic(metric, [threshold], inclusive, lower_is_positive, max_fpr)
     resampler = _resampler(y_true, positive, groups, stratify, statistic, n_resamples, random_state)
     (estimate,), (values,) = statistic.evaluate(resampler, models)
-    interval = _percentiles(estimate, values, level, resampler.method, resampler.obstacle)
+    interval = _percentiles(
+        estimate, values, level, resampler.method, resampler.obstacle, resampler.caution
+    )
     if interval.variance == 0 and metric == "roc_auc":
         n_pairs = min(resampler.sizes) or sum(resampler.sizes)
         return without_variance(estimate, n_pairs, level, "independent pairs")
@@ -111,6 +115,7 @@ def bootstrap_difference(
     *,
     pos_label: Any = None,
     inclusive: bool = False,
+    lower_is_positive: bool = False,
     max_fpr: float | None = None,
 ) -> Comparison:
     """Return a's metric minus b's, with both judged on the same resamples.
@@ -127,15 +132,18 @@ def bootstrap_difference(
     >>> metrics.bootstrap_difference(p.y_true, a, b, "average_precision", groups=p.groups).low > 0
     True
     """
-    positive, models = checked_scores(y_true, {"score_a": score_a, "score_b": score_b}, pos_label)
+    given = {"score_a": score_a, "score_b": score_b}
+    positive, models = checked_scores(y_true, given, pos_label, lower_is_positive)
     thresholds = list(threshold) if isinstance(threshold, tuple | list) else [threshold] * 2
     if len(thresholds) != 2:
         raise ValueError(f"threshold must be one number or a pair, not {threshold!r}.")
-    statistic = _Statistic(metric, thresholds, inclusive, max_fpr)
+    statistic = _Statistic(metric, thresholds, inclusive, lower_is_positive, max_fpr)
     resampler = _resampler(y_true, positive, groups, stratify, statistic, n_resamples, random_state)
     (a, b), values = statistic.evaluate(resampler, models)
     differences = values[0] - values[1]
-    found = _percentiles(a - b, differences, level, resampler.method, resampler.obstacle)
+    found = _percentiles(
+        a - b, differences, level, resampler.method, resampler.obstacle, resampler.caution
+    )
     if found.variance == 0:
         return comparison_without_variance(a - b, level, found.method)
     z = p_value = nan
@@ -158,6 +166,7 @@ def curve_band(
     n_resamples: int = 1000,
     random_state: int = 0,
     pos_label: Any = None,
+    lower_is_positive: bool = False,
 ) -> Band:
     """Return pointwise bootstrap intervals for TPR at each FPR, or for precision at each recall.
 
@@ -173,9 +182,9 @@ def curve_band(
     """
     if curve not in ("roc", "pr"):
         raise ValueError(f"curve must be 'roc' or 'pr', not {curve!r}.")
-    positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label)
+    positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
     require_both_classes(positive.sum(), (~positive).sum())
-    area = _Statistic("roc_auc" if curve == "roc" else "average_precision", [None], False, None)
+    area = _Statistic("roc_auc" if curve == "roc" else "average_precision")
     resampler = _resampler(y_true, positive, groups, stratify, area, n_resamples, random_state)
     heights = [
         _heights(drawn, int(row), curve)
@@ -191,9 +200,10 @@ class _Statistic:
     """An area, or a measure at each model's threshold."""
 
     metric: str
-    thresholds: Sequence[Any]
-    inclusive: bool
-    max_fpr: Any
+    thresholds: Sequence[Any] = ()
+    inclusive: bool = False
+    turned: bool = False  # the scores were negated, so the thresholds must be
+    max_fpr: Any = None
 
     def __post_init__(self) -> None:
         if self.metric not in AREAS:
@@ -217,12 +227,10 @@ class _Statistic:
             whole = [Drawn(s._steps, s.n_positive, s.n_negative) for s in sweeps]
             batches = [[self._area(d) for d in batch] for batch in resampler.rankings(models)]
             return [float(self._area(drawn)) for drawn in whole], np.hstack(batches)
-        measure, exceeds = (
-            find_measure(self.metric),
-            np.greater_equal if self.inclusive else np.greater,
-        )
-        pairs = zip(models, self.thresholds, strict=True)
-        calls = [exceeds(scores, number(threshold, "threshold")) for scores, threshold in pairs]
+        measure = find_measure(self.metric)
+        exceeds = np.greater_equal if self.inclusive else np.greater
+        cuts = [number(t, "threshold") * (-1 if self.turned else 1) for t in self.thresholds]
+        calls = [exceeds(scores, cut) for scores, cut in zip(models, cuts, strict=True)]
         estimates = [measure(count_cells(positive, called)) for called in calls]
         return estimates, np.array([measure(counts) for counts in resampler.confusions(calls)])
 
@@ -267,8 +275,10 @@ def _never_certain(interval: Interval) -> Interval:
     return replace(interval, low=nan, high=nan, note=note)
 
 
-def _percentiles(estimate: float, values: Floats, level: float, method: str, note: str) -> Interval:
-    """Return the percentile interval, unless `note` already says why there is none."""
+def _percentiles(
+    estimate: float, values: Floats, level: float, method: str, note: str, caution: str = ""
+) -> Interval:
+    """Return the percentile interval with any `caution`, unless `note` says why there is none."""
     tails, defined = _tails(level), values[~np.isnan(values)]
     n_undefined = len(values) - len(defined)
     if isnan(estimate):
@@ -281,6 +291,7 @@ def _percentiles(estimate: float, values: Floats, level: float, method: str, not
         note = f"{n_undefined:,} of {len(values):,} resamples had no value, and were left out."
     low, high = map(float, np.quantile(defined, tails))
     variance = float(defined.var(ddof=1)) if np.ptp(defined) > 1e-14 else 0.0
+    note = f"{caution} {note}".strip()
     return Interval(estimate, low, high, variance, level, method, note, n_undefined)
 
 

@@ -268,6 +268,7 @@ def roc_auc(
     *,
     pos_label: Any = None,
     sample_weight: ArrayLike | None = None,
+    lower_is_positive: bool = False,
 ) -> float:
     """Return the area under the ROC curve. The parameters are those of `sweep`.
 
@@ -276,7 +277,8 @@ def roc_auc(
     >>> roc_auc(["ill", "ill", "well", "well"], [0.9, 0.3, 0.4, 0.2], pos_label="ill")
     0.75
     """
-    return sweep(y_true, y_score, pos_label, sample_weight).roc_auc
+    swept = sweep(y_true, y_score, pos_label, sample_weight, lower_is_positive=lower_is_positive)
+    return swept.roc_auc
 
 
 def average_precision(
@@ -285,6 +287,7 @@ def average_precision(
     *,
     pos_label: Any = None,
     sample_weight: ArrayLike | None = None,
+    lower_is_positive: bool = False,
 ) -> float:
     """Return the area under the precision-recall staircase. The parameters are those of `sweep`.
 
@@ -293,7 +296,8 @@ def average_precision(
     >>> average_precision([1] + [0] * 9, [0.3] * 10)
     0.1
     """
-    return sweep(y_true, y_score, pos_label, sample_weight).average_precision
+    swept = sweep(y_true, y_score, pos_label, sample_weight, lower_is_positive=lower_is_positive)
+    return swept.average_precision
 
 
 def require_both_classes(n_positive: float, n_negative: float) -> None:

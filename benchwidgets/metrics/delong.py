@@ -19,7 +19,12 @@ ONE_ROW = "A class has only one row, so there is no interval."
 
 
 def auc_interval(
-    y_true: ArrayLike, y_score: ArrayLike, level: float = 0.95, *, pos_label: Any = None
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    level: float = 0.95,
+    *,
+    pos_label: Any = None,
+    lower_is_positive: bool = False,
 ) -> Interval:
     """Return the ROC-AUC with DeLong's confidence interval, kept within 0 to 1.
 
@@ -29,7 +34,7 @@ def auc_interval(
 
     Parameters
     ----------
-    y_true, y_score, pos_label
+    y_true, y_score, pos_label, lower_is_positive
         As in `sweep`.
     level : float, default 0.95
 
@@ -39,7 +44,7 @@ def auc_interval(
     Interval(0.9375, 95% from 0.7643 to 1, DeLong)
     """
     z = critical_z(level)
-    positive, (scores,) = checked_scores(y_true, {"y_score": y_score}, pos_label)
+    positive, (scores,) = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
     auc, variance, n_pairs = _mean_and_variance(*_placements(positive, scores))
     if n_pairs < 2:
         return Interval(auc, nan, nan, nan, level, "DeLong", ONE_ROW)
@@ -56,12 +61,15 @@ def compare_auc(
     level: float = 0.95,
     *,
     pos_label: Any = None,
+    lower_is_positive: bool = False,
 ) -> Comparison:
     """Test whether two models' ROC-AUCs on the same independent rows differ, by DeLong's method.
 
+    For rows in groups, use `bootstrap_difference`.
+
     Parameters
     ----------
-    y_true, pos_label
+    y_true, pos_label, lower_is_positive
         As in `sweep`.
     score_a, score_b : array-like
         The difference is a's AUC minus b's.
@@ -74,7 +82,8 @@ def compare_auc(
     Comparison(0.25, p=0.317, 95% from -0.24 to 0.74, DeLong)
     """
     reach = critical_z(level)
-    positive, (a, b) = checked_scores(y_true, {"score_a": score_a, "score_b": score_b}, pos_label)
+    given = {"score_a": score_a, "score_b": score_b}
+    positive, (a, b) = checked_scores(y_true, given, pos_label, lower_is_positive)
     pairs = zip(_placements(positive, a), _placements(positive, b), strict=True)
     difference, variance, n_pairs = _mean_and_variance(*(one - other for one, other in pairs))
     if n_pairs < 2:
@@ -105,13 +114,13 @@ def comparison_without_variance(difference: float, level: float, method: str) ->
 
 
 def checked_scores(
-    y_true: ArrayLike, scores: dict[str, ArrayLike], pos_label: Any
+    y_true: ArrayLike, scores: dict[str, ArrayLike], pos_label: Any, lower_is_positive: bool
 ) -> tuple[Bools, list[Floats]]:
-    """Return which rows are positive, and each named input's scores."""
+    """Return which rows are positive, and each input's scores with positives high."""
     positive, _ = truth(y_true, pos_label)
     checked = [numbers(values, name) for name, values in scores.items()]
     check_rows_match({"y_true": y_true, **scores})
-    return positive, checked
+    return positive, [-values for values in checked] if lower_is_positive else checked
 
 
 def _placements(positive: Bools, scores: Floats) -> tuple[Any, Any]:

@@ -60,6 +60,13 @@ def score_range(sweep: Sweep) -> tuple[float, float]:
     return low, high
 
 
+def n_outside(sweep: Sweep, low: float, high: float) -> int:
+    """Count the scores below `low` or above `high`."""
+    low, high = sorted(sweep._ranking.sign * end for end in (low, high))
+    sides = (side.values for side in sweep._ranking.classes)
+    return int(sum(v.searchsorted(low) + len(v) - v.searchsorted(high, "right") for v in sides))
+
+
 def gap_around(sweep: Sweep, threshold: float) -> tuple[float, float]:
     """Return the scores between which every threshold makes the same calls as this one."""
     ranking = sweep._ranking

@@ -12,6 +12,7 @@ from .delong import ONE_ROW
 from .ranking import Steps
 
 _CELLS_IN_A_BATCH = 2**16  # small enough to stay in the processor's cache
+_ENOUGH_GROUPS = 30
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,13 @@ class Resampler:
         if 1 in (self.sizes if self.stratify else [sum(self.sizes)]):
             return "There is only one group to draw from, so there is no interval."
         return ""
+
+    @property
+    def caution(self) -> str:
+        """Why an interval should be doubted, if so."""
+        if self.groups is None or sum(self.sizes) >= _ENOUGH_GROUPS:
+            return ""
+        return f"With only {sum(self.sizes)} groups to resample, expect this to be too narrow."
 
     def rankings(self, models: Sequence[Floats]) -> Iterator[list[Drawn]]:
         """Yield every model's steps in the same resamples, a batch at a time."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
-from .arrays import Floats, fraction
+from .arrays import fraction
 from .bootstrap import bootstrap_counts, bootstrap_difference, bootstrap_interval, curve_band
 from .confusion import Confusion
 from .delong import auc_interval, compare_auc
@@ -33,7 +33,7 @@ class Uncertainty:
     ) -> None:
         self.predictions, self.level = predictions, fraction(level, "level")
         self.groups = predictions.groups if by_group else None
-        self._inclusive, self._sign = inclusive, -1 if lower_is_positive else 1
+        self._inclusive, self._lower = inclusive, lower_is_positive
         self._remembered: dict[tuple[Any, ...], Any] = {}
         # Huge data have narrow intervals, which fewer resamples place well enough.
         self.n_resamples = min(1000, max(200, _MOST_DRAWS // len(predictions.y_true) // 100 * 100))
@@ -42,9 +42,9 @@ class Uncertainty:
         """Return the interval of "roc_auc", "average_precision" or another area."""
 
         def compute() -> Interval:
-            data = self.predictions.y_true, self._scores(model)
+            data = self.predictions.y_true, self.predictions.scores[model]
             if metric == "roc_auc" and self.groups is None:
-                return auc_interval(*data, self.level)
+                return auc_interval(*data, self.level, lower_is_positive=self._lower)
             return bootstrap_interval(*data, metric, max_fpr=max_fpr, **self._options)
 
         return self._recall(compute, "area", model, metric, max_fpr)
@@ -53,9 +53,9 @@ class Uncertainty:
         """Return model a's area minus model b's."""
 
         def compute() -> Comparison:
-            data = self.predictions.y_true, self._scores(a), self._scores(b)
+            data = self.predictions.y_true, self.predictions.scores[a], self.predictions.scores[b]
             if metric == "roc_auc" and self.groups is None:
-                return compare_auc(*data, self.level)
+                return compare_auc(*data, self.level, lower_is_positive=self._lower)
             return bootstrap_difference(*data, metric, **self._options)
 
         return self._recall(compute, "difference", a, b, metric)
@@ -64,7 +64,8 @@ class Uncertainty:
         """Return the pointwise band of a curve."""
 
         def compute() -> Band:
-            return curve_band(self.predictions.y_true, self._scores(model), curve, **self._options)
+            data = self.predictions.y_true, self.predictions.scores[model]
+            return curve_band(*data, curve, **self._options)
 
         return self._recall(compute, "band", model, curve)
 
@@ -72,17 +73,17 @@ class Uncertainty:
         """Return the interval of a measure, given the observed `counts` at `threshold`."""
         if self.groups is None:
             return counts_interval(counts, key, self.level)
-        data = self.predictions.y_true, self._scores(model)
-        cut = self._sign * threshold
-        return bootstrap_interval(*data, key, cut, inclusive=self._inclusive, **self._options)
+        data = self.predictions.y_true, self.predictions.scores[model]
+        return bootstrap_interval(*data, key, threshold, inclusive=self._inclusive, **self._options)
 
     @property
     def _options(self) -> dict[str, Any]:
-        return {"level": self.level, "groups": self.groups, "n_resamples": self.n_resamples}
-
-    def _scores(self, model: str) -> Floats:
-        scores = self.predictions.scores[model]
-        return scores if self._sign > 0 else -scores
+        return {
+            "level": self.level,
+            "groups": self.groups,
+            "n_resamples": self.n_resamples,
+            "lower_is_positive": self._lower,
+        }
 
     def _recall(self, compute: Callable[[], T], *key: Any) -> T:
         if key not in self._remembered:

@@ -175,10 +175,31 @@ def test_memory_does_not_grow_with_the_number_of_resamples():
         ({"metric": "precision"}, "depends on the threshold"),
         ({"metric": "auroc"}, "Choose one of 'roc_auc'"),
         ({"metric": "partial_auc"}, "max_fpr"),
-        ({"level": 95}, "Write 5% as 0.05"),
+        ({"level": 95}, "Write 95% as 0.95"),
         ({"groups": np.arange(150) // 3, "stratify": True}, "both classes"),
     ],
 )
 def test_bad_requests_are_explained(options, message):
     with pytest.raises(ValueError, match=message):
         metrics.bootstrap_interval(Y, A, **options)
+
+
+def test_lower_is_positive_is_the_same_as_negated_scores():
+    low = {"lower_is_positive": True}
+    assert metrics.roc_auc(Y, -A, **low) == exactly(sk.roc_auc_score(Y, A))
+    assert metrics.average_precision(Y, -A, **low) == exactly(sk.average_precision_score(Y, A))
+    assert metrics.auc_interval(Y, -A, **low) == metrics.auc_interval(Y, A)
+    assert metrics.compare_auc(Y, -A, -B, **low) == metrics.compare_auc(Y, A, B)
+    recall = metrics.bootstrap_interval(Y, -A, "recall", -0.5, **low)
+    assert recall.estimate == exactly(sk.recall_score(Y, A > 0.5))
+    assert recall == metrics.bootstrap_interval(Y, A, "recall", 0.5)
+    gain = metrics.bootstrap_difference(Y, -A, -B, "f1", (-0.5, -1), **low)
+    assert gain == metrics.bootstrap_difference(Y, A, B, "f1", (0.5, 1))
+    assert (metrics.curve_band(Y, -A, **low).low == metrics.curve_band(Y, A).low).all()
+
+
+def test_few_groups_bring_a_warning():
+    rows = np.arange(len(Y))
+    assert "only 5 groups" in metrics.bootstrap_interval(Y, A, groups=rows % 5).note
+    assert "only 5 groups" in metrics.bootstrap_difference(Y, A, B, groups=rows % 5).note
+    assert not metrics.bootstrap_interval(Y, A, groups=rows % 30).note
