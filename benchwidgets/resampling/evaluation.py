@@ -133,6 +133,36 @@ class Evaluation:
             table[f"train_{measure}"] = self.per_split(measure, training=True)
         return pd.DataFrame(table)
 
+    def held_out_frame(self) -> "pd.DataFrame":
+        """Return a row for each test row of each split that was fitted, by the data's index.
+
+        Returns
+        -------
+        DataFrame
+            The columns are split, y_true and y_pred: quantities for `RegressionExplorer`, or
+            classes for `MulticlassExplorer`.
+
+        Examples
+        --------
+        >>> from sklearn.dummy import DummyRegressor
+        >>> from benchwidgets import resampling
+        >>> resampling.evaluate(DummyRegressor(), [[0], [0]], [1, 3], cv="loo").held_out_frame()
+           split  y_true  y_pred
+        0      1     1.0     3.0
+        1      2     3.0     1.0
+        """
+        import pandas as pd
+
+        if self._pooled is None:
+            raise ValueError(f"{self.model} failed in every split. Split 1: {self.failures[1]}")
+        rows, predicted = self._tested_rows, self._pooled.predicted
+        if (classes := self._study.target.classes) is not None:
+            predicted = np.array(classes)[predicted]
+        sizes = [len(outcome.true) if outcome else 0 for outcome in self._outcomes]
+        split = np.repeat(np.arange(len(sizes)) + 1, sizes)
+        table = {"split": split, "y_true": self._study.y[rows], "y_pred": predicted}
+        return pd.DataFrame(table, pd.Index(self._study.index)[rows])
+
     @cached_property
     def _values(self) -> dict[tuple[str, bool], Floats]:
         return {}
@@ -183,13 +213,16 @@ def held_out_predictions(results: Mapping[str, Evaluation]) -> Predictions:
     first = next(iter(results.values()))
     study, target = first._study, first._study.target
     if target.classes is None:
-        raise ValueError("A regressor has no scores to put a threshold on. Use a classifier.")
+        raise ValueError("A regressor has no scores to put a threshold on. Use held_out_frame().")
     if target.sides is None:
         raise ValueError(f"Scores need a positive class. {ask_for_pos_label(target)}")
     scores = {}
     for name, result in results.items():
         for number, failure in result.failures.items():
-            raise ValueError(f"{name} has no predictions for split {number}: {failure}")
+            raise ValueError(
+                f"{name} has no scores for split {number}. Mend that fit, or pass the other "
+                f".splits as cv. {failure}"
+            )
         if result._pooled is None or result._pooled.scores is None:
             raise ValueError(
                 f"{name} gives no scores. It needs predict_proba or decision_function."

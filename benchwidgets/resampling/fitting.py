@@ -28,7 +28,9 @@ class Fit:
     warnings: tuple[str, ...] = ()
 
 
-def fit_split(estimator: Any, X: Any, y: Any, target: Target, split: Split, seed: int) -> Fit:
+def fit_split(
+    estimator: Any, X: Any, y: Any, target: Target, groups: Ints | None, split: Split, seed: int
+) -> Fit:
     """Fit a fresh copy of the estimator, and report rather than raise if that fails."""
     from sklearn.utils import _safe_indexing as take_rows  # public, despite its name
     from sklearn.utils import get_tags
@@ -41,7 +43,10 @@ def fit_split(estimator: Any, X: Any, y: Any, target: Target, split: Split, seed
             X_train, X_test = take_rows(X, train), take_rows(X, test)
             if get_tags(model).input_tags.pairwise:  # the columns of a kernel are rows too
                 X_train, X_test = (take_rows(part, train, axis=1) for part in (X_train, X_test))
-            model.fit(X_train, y[train])
+            nested = (
+                {"groups": groups[train]} if groups is not None and _splits_groups(model) else {}
+            )
+            model.fit(X_train, y[train], **nested)
             tested = _predict(model, X_test, target, test, with_probabilities=True)
             trained = _predict(model, X_train, target, train, with_probabilities=False)
         except Exception as error:
@@ -49,6 +54,14 @@ def fit_split(estimator: Any, X: Any, y: Any, target: Target, split: Split, seed
     training = {key: trained.measure(key) for key in measures_for(target)}
     said = dict.fromkeys(f"{w.category.__name__}: {_first_line(w.message)}" for w in caught)
     return Fit(perf_counter() - started, tested, training, warnings=tuple(said))
+
+
+def _splits_groups(model: Any) -> bool:
+    """Say whether this is a search whose own splitter needs the groups."""
+    splitter = getattr(model, "cv", None)
+    if not hasattr(splitter, "get_metadata_routing"):
+        return False
+    return bool(splitter.get_metadata_routing().consumes("split", ["groups"]))  # type: ignore[union-attr]
 
 
 @contextmanager

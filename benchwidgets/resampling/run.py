@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from . import advice
 from .evaluation import Evaluation
 from .fitting import Fit, fit_split
-from .schemes import as_splitter, is_bootstrap, make_splits
+from .schemes import Scheme, as_splitter, is_bootstrap, make_splits
 from .scoring import measure_key
 from .splits import Split
 from .study import Study
@@ -70,8 +70,9 @@ class Run:
         from sklearn.utils.parallel import Parallel, delayed  # joblib's, plus sklearn's config
 
         study = self.study
+        data = study.X, study.y, study.target, study.groups
         return Parallel(self.n_jobs, return_as="generator")(
-            delayed(fit_split)(estimator, study.X, study.y, study.target, split, self.random_state)
+            delayed(fit_split)(estimator, *data, split, self.random_state)
             for estimator, split in self._tasks[len(self.fits) : int(last)]
         )
 
@@ -110,7 +111,8 @@ def evaluate(
     cv : str, int, Scheme or scikit-learn splitter, default "kfold"
         "holdout", "subsampling", "kfold", "loo", "bootstrap", or a number of folds.
     groups : array-like, optional
-        Rows of one group stay on one side of every split.
+        A named scheme keeps each group on one side of every split. Your own splitter gets them
+        too, as does a search such as ``GridSearchCV(..., cv=GroupKFold())``.
     random_state : int, default 0
         Seeds a named scheme, and any estimator whose own `random_state` is None.
     n_jobs : int, optional
@@ -174,6 +176,8 @@ def _run_to_the_end(
         if key in advice.NEED_BOTH_CLASSES:
             raise ValueError(run.too_many_folds)
         warnings.warn(run.too_many_folds, stacklevel=3)
+    if run.divided_groups and not isinstance(cv, Scheme):  # a Scheme divides them only if told to
+        warnings.warn(run.divided_groups, stacklevel=3)
     run.advance()
     assert run.results is not None
     for result in run.results.values():

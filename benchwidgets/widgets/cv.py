@@ -151,4 +151,6 @@ class CVVisualizer(Widget[ResamplingState]):
     def _caption(self) -> str:
         state = self.state
         splits = plural(len(state.splits), "split")
+        together = state._run.study.groups is not None and not state._run.divided_groups
+        splits += ", groups kept together" * together
         return f"{scheme_name(state.cv)}, {splits}, seed {state.random_state}"

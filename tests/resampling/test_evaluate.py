@@ -205,3 +205,33 @@ def test_a_dask_cluster_gives_the_serial_results():
         assert stream.data
     for name in models:
         assert spread[name].to_frame("roc_auc").equals(serial[name].to_frame("roc_auc"))
+
+
+@pytest.mark.parametrize(
+    ("model", "y"),
+    [(Ridge(), X[:, 0] + Y), (KNeighborsClassifier(), np.array(["a", "b", "c"])[GROUPS % 3])],
+)
+def test_held_out_values_are_those_of_cross_val_predict(model, y):
+    folds, rows = splitters.KFold(4), pd.DataFrame(X, index=[f"row {i}" for i in range(60)])
+    held_out = evaluate(model, rows, y, cv=folds).held_out_frame()
+    assert held_out.index.equals(rows.index)
+    assert held_out.split.tolist() == np.repeat([1, 2, 3, 4], 15).tolist()
+    assert held_out.y_true.tolist() == y.tolist()
+    assert (
+        held_out.y_pred.tolist() == splitters.cross_val_predict(model, rows, y, cv=folds).tolist()
+    )
+
+
+def test_a_search_inside_gets_the_groups_of_its_training_rows():
+    search = splitters.GridSearchCV(
+        LogisticRegression(), {"C": [0.01, 1]}, cv=splitters.GroupKFold(3)
+    )
+    result = evaluate(search, X, Y, groups=GROUPS)
+    expected = splitters.cross_val_score(search, X, Y, cv=result.splits, params={"groups": GROUPS})
+    assert result.per_split("accuracy") == exactly(expected)
+
+
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+def test_a_splitter_that_divides_groups_brings_a_warning():
+    with pytest.warns(UserWarning, match="groups lie on both sides"):
+        evaluate(DummyClassifier(), X, Y, splitters.ShuffleSplit(random_state=0), GROUPS)
