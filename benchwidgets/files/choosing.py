@@ -11,6 +11,8 @@ from .classes import Labels, holds_classes
 from .headers import names_fold, names_identifier, names_row_index, names_score, names_truth
 from .table import ChoiceError, Column, Table
 
+_FEW_STRAYS = 0.05
+
 
 def choose_label(table: Table, taken: Sequence[Column], pos_label: Any) -> Column:
     """Return the one column that is named like the true class, or else has two classes."""
@@ -25,7 +27,9 @@ def choose_label(table: Table, taken: Sequence[Column], pos_label: Any) -> Colum
     if pos_label is not None and len(found) != 1:
         having = [c for c in found or possible if Labels(c, pos_label).has_wanted]
         found = [c for c in having if found or not c.is_numeric or _is_two_class(c)] or found
-    found = found or [column for column in possible if _is_two_class(column)]
+    if not found and any(map(_is_two_class, possible)):
+        # One slip in the true class must not hand its place to a column such as sex.
+        found = [column for column in possible if _is_two_class(column, strays=_FEW_STRAYS)]
     if len(found) == 1:
         return found[0]
     problem = "no column that is clearly the true class"
@@ -78,9 +82,13 @@ def _why_no_model(column: Column) -> str:
     return _bookkeeping(column) or ("" if column.is_numeric else "text")
 
 
-def _is_two_class(column: Column) -> bool:
-    names = Labels(column).names
-    return len(names) == 2 and all(isinstance(key, str) or key.is_integer() for key in names)
+def _is_two_class(column: Column, strays: float = 0) -> bool:
+    """Say whether two labels fill a column, but for a share of `strays`."""
+    labels = Labels(column)
+    keys = sorted(labels.names, key=labels.counts.__getitem__, reverse=True)
+    others = sum(labels.counts[key] for key in keys[2:])
+    are_labels = all(isinstance(key, str) or key.is_integer() for key in keys[:2])
+    return len(keys) >= 2 and are_labels and others <= strays * len(column.cells)
 
 
 def _counts_rows(column: Column) -> bool:

@@ -37,8 +37,8 @@ class Labels:
             raise TypeError(f"pos_label must be one label, not {pos_label!r}.")
         self.column, self._pos_label = column, plain(pos_label)
         self._wanted = None if pos_label is None else _key(tidy(self._pos_label))
-        self._codes, texts = column.coded
-        self._keys = [_key(text) for text in texts]
+        self._codes, self._texts = column.coded
+        self._keys = [_key(text) for text in self._texts]
         if self._wanted not in self._keys and self._pos_label in (0, 1):  # as in Python, 1 is True
             alike = ((0.0, "false"), (1.0, "true"))[int(self._pos_label)]
             self._wanted = next((key for key in alike if key in self._keys), self._wanted)
@@ -47,7 +47,8 @@ class Labels:
         sizes = np.bincount(self._codes).tolist()
         # The commonest spelling names the class.
         for size, key, text in sorted(
-            zip(sizes, self._keys, texts, strict=True), key=lambda found: (-found[0], found[2])
+            zip(sizes, self._keys, self._texts, strict=True),
+            key=lambda found: (-found[0], found[2]),
         ):
             self.names.setdefault(key, tidy(key) if isinstance(key, float) else text)
             self.counts[key] = self.counts.get(key, 0) + size
@@ -95,6 +96,9 @@ class Labels:
         notes, notices = [], []
         if self._wanted is None:
             notes.append(f"{positive!r} was taken as the positive class.")
+        for spellings in map(self._spellings, self.names):
+            if len(spellings) > 1:
+                notes.append(f"{list_labels(spellings)} were read as one class.")
         if len(others) > 1:
             notices.append(
                 f"Column {name!r} has {len(self.names)} classes. {positive!r} is set against all "
@@ -131,6 +135,11 @@ class Labels:
                 f"{table.describe(self.column, self._rows_of(strays), problem)} "
                 "Correct it, or delete the row."
             )
+
+    def _spellings(self, key: Key) -> list[str]:
+        """List the ways in which a word is written. For a genotype, say, they would matter."""
+        pairs = zip(self._keys, self._texts, strict=True)
+        return sorted({text for own, text in pairs if own == key and isinstance(key, str)})
 
     def _size(self, keys: Any) -> int:
         return sum(self.counts[key] for key in keys)

@@ -22,6 +22,7 @@ MEASURES_WITH_INTERVALS = (
 )  # fmt: skip
 MAX_FPRS = (0.1, 0.2)
 _LEVEL = 0.95
+_TOO_MANY_FOR_LUCK = 20  # rows of each class
 ALL_PAIRS_UP_TO = 8  # models; beyond that, pairs would fill pages and take minutes
 
 
@@ -144,6 +145,14 @@ def _notices(state: ThresholdState) -> list[str]:
         ):
             if not calls:
                 sentences.append(f"The threshold calls every sample {side}. Check its scale.")
+        if (
+            min(counts.n_positive, counts.n_negative) >= _TOO_MANY_FOR_LUCK
+            and state.sweep.roc_auc == 1
+        ):
+            sentences.append(
+                "The scores separate the classes perfectly. Check that they were not computed "
+                "from the true class, nor the true class from them."
+            )
         for sentence in sentences:
             about.setdefault(sentence, []).append(model)
     state.model = selected
@@ -151,6 +160,12 @@ def _notices(state: ThresholdState) -> list[str]:
         sentence if len(models) == len(state.models) else f"{', '.join(models)}: {sentence}"
         for sentence, models in about.items()
     ]
+    rows = pd.Index(state.predictions.index)
+    if state.predictions.groups is not None and not rows.is_unique:
+        found.append(
+            f"The {len(rows):,} rows have {rows.nunique():,} distinct identifiers, as after "
+            "repeated cross-validation. Every row counts as a sample here."
+        )
     if len(state.models) > ALL_PAIRS_UP_TO:
         found.append(
             f"With more than {ALL_PAIRS_UP_TO} models, each is compared only with the first. "

@@ -156,6 +156,7 @@ def interpret(
     for column in grouping:
         groups, missing[column] = _names_in(column)
     dropped, notices = _rows_to_drop(table, missing, drop_missing)
+    notices += [notice for column in grouping for notice in _groups_alike(column)]
     kept: Any = ~dropped if dropped.any() else slice(None)
     index, repeating = _row_index(table, [labels, *models], kept)
     if repeating and not grouping:
@@ -230,6 +231,18 @@ def _names_in(column: Column) -> tuple[NDArray[Any], Bools]:
     if all(map(_WHOLE_NUMBER.fullmatch, texts)):
         return np.array([int(t.removesuffix(".0")) for t in texts])[codes], np.array(missing)[codes]
     return np.array(texts, dtype=object)[codes], np.array(missing)[codes]
+
+
+def _groups_alike(column: Column) -> list[str]:
+    """Point out groups that differ only in letter case, which identifiers may well do."""
+    seen: dict[str, str] = {}
+    for text in () if column.is_parsed else column.coded[1]:
+        if seen.setdefault(folded(text), text) != text:
+            return [
+                f"In {column.name!r}, {seen[folded(text)]!r} and {text!r} count as two groups. "
+                "If they are one, spell them alike."
+            ]
+    return []
 
 
 def _rows_to_drop(

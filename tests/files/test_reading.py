@@ -172,3 +172,16 @@ def test_a_data_frame_names_its_row():
     with pytest.raises(ValueError, match=r"row 1 \(counting from 0\), column 's'"):
         bw.read_predictions(frame)
     assert list(bw.read_predictions(frame, drop_missing=True).index) == [0, 2]
+
+
+def test_a_slip_in_the_true_class_does_not_hand_its_place_to_another_column():
+    rows = np.arange(40)
+    table = pd.DataFrame({"died": np.where(rows, rows % 2, 9), "male": rows // 20, "s": rows / 40})
+    with pytest.raises(ValueError, match="could be the true class: 'died', 'male'"):
+        bw.read_predictions(table, scores="s")
+
+
+def test_names_that_differ_only_in_case_are_pointed_out():
+    found = read("y,s,g|AA,0.1,P1|Aa,0.2,p1|WT,0.3,P2", pos_label="WT", group="g")
+    assert "'AA', 'Aa' were read as one class." in found.notes
+    assert any("'P1' and 'p1' count as two groups" in notice for notice in found.notices)

@@ -230,3 +230,14 @@ def test_a_failed_write_leaves_the_old_file(frame, monkeypatch):
         made.save("old.json")
     assert json.loads(Path("old.json").read_text()) == made.to_dict()
     assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "old.json"]
+
+
+def test_a_truth_made_from_the_scores_is_pointed_out(frame):
+    said = " ".join(bw.report(frame[["a"]].assign(label=frame.a > 0.5)).to_dict()["notices"])
+    assert "separate the classes perfectly" in said
+
+
+def test_rows_that_were_tested_twice_are_pointed_out(frame):
+    twice = pd.concat([frame, frame])
+    said = " ".join(bw.report(twice, pos_label="ill", group="patient").to_dict()["notices"])
+    assert "240 rows have 120 distinct identifiers" in said
