@@ -88,3 +88,8 @@ def test_the_enhancer_search_is_seeded_and_as_documented():
     assert areas == pytest.approx([0.921, 0.978], abs=0.004)
     with pytest.raises(ValueError, match="only one class"):
         datasets.simulate_enhancer_search(1e-6)
+
+
+def test_changing_the_splice_predictions_leaves_the_next_copy_whole():
+    datasets.splice_predictions().scores.clear()
+    assert len(datasets.splice_predictions().scores) == 3

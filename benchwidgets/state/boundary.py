@@ -43,6 +43,8 @@ class BoundaryState(ThresholdState):
 
         given = list(estimator.values()) if isinstance(estimator, Mapping) else [estimator]
         self._fitted_here = not all(map(_is_fitted, given))
+        named = zip(study.estimators, given, strict=True)
+        self._has_probabilities = {name: hasattr(m, "predict_proba") for name, m in named}
         scores, self._surfaces = {}, {}
         for name, model in zip(study.estimators, given, strict=True):
             fitted = model if _is_fitted(model) else seeded_clone(model, 0).fit(X, study.y)

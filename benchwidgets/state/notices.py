@@ -1,6 +1,7 @@
 """Things about the data that a user should know before trusting the numbers."""
 
-from ..metrics.outline import few_distinct_scores
+from ..metrics import Sweep
+from ..metrics.outline import few_distinct_scores, n_outside, once_per_sweep
 from .classifier import ClassifierState
 from .threshold import ThresholdState
 
@@ -11,24 +12,8 @@ _RARE_SHARE = 0.1
 
 def notices(state: ClassifierState) -> list[str]:
     """Return a plain sentence or two for each thing that looks wrong with the selected model."""
-    counts, found = state.observed, []
-    if isinstance(state, ThresholdState):
-        sweep = state.sweep_of(state.model, observed=True)
-        if counts.n_positive and counts.n_negative and sweep.roc_auc < _FAR_BELOW_CHANCE:
-            low, high = ("higher", "lower") if state.lower_is_positive else ("lower", "higher")
-            found.append(
-                f"The AUC is {sweep.roc_auc:.2f}, far below the 0.5 of chance: positives tend to "
-                f"score {low}, not {high}. Check the positive class, or say that {low} scores "
-                f"mean positive (lower_is_positive={not state.lower_is_positive})."
-            )
-        distinct = few_distinct_scores(sweep, most=2)
-        if distinct is not None and len(distinct) == 2:
-            found.append(
-                "The scores take only two values, so they look like calls. For a whole curve, "
-                "pass probabilities or decision values."
-            )
-        elif distinct is not None:
-            found.append("Every sample has the same score, so no threshold can tell them apart.")
+    counts = state.observed
+    found = _about_scores(state) if isinstance(state, ThresholdState) else []
     # Tiny examples are tiny on purpose; the surprise is a scarce class in a larger set.
     if 0 < counts.n_positive < _VERY_FEW and counts.n_positive < counts.n_negative:
         found.append(
@@ -41,3 +26,47 @@ def notices(state: ClassifierState) -> list[str]:
             "Make the rare class the positive one to see how well it is found."
         )
     return found
+
+
+def _about_scores(state: ThresholdState) -> list[str]:
+    sweep, found = state.sweep_of(state.model, observed=True), []
+    if sweep.n_positive and sweep.n_negative and sweep.roc_auc < _FAR_BELOW_CHANCE:
+        found.append(_below_chance(state, sweep.roc_auc))
+    return found + _about_values(sweep)
+
+
+def _below_chance(state: ThresholdState, auc: float) -> str:
+    low, high = ("higher", "lower") if state.lower_is_positive else ("lower", "higher")
+    advice = (
+        f"Check the positive class, or say that {low} scores mean positive "
+        f"(lower_is_positive={not state.lower_is_positive})."
+    )
+    for other in state.models:
+        if abs(state.sweep_of(other, observed=True).roc_auc + auc - 1) < 1e-9:
+            advice = (
+                f"These scores mirror those of {other!r}, as the other class’s probabilities "
+                f"would. Use {other!r} alone."
+            )
+    return (
+        f"The AUC is {auc:.2f}, far below the 0.5 of chance: positives tend to score {low}, "
+        f"not {high}. {advice}"
+    )
+
+
+@once_per_sweep
+def _about_values(sweep: Sweep) -> list[str]:
+    distinct = few_distinct_scores(sweep, most=2)
+    if distinct is not None and len(distinct) == 2:
+        return [
+            "The scores take only two values, so they look like calls. For a whole curve, "
+            "pass probabilities or decision values."
+        ]
+    if distinct is not None:
+        return ["Every sample has the same score, so no threshold can tell them apart."]
+    strays = n_outside(sweep, 0, 1)
+    if 0 < strays <= _RARE_SHARE * (sweep.n_positive + sweep.n_negative):
+        return [
+            f"All but {strays:,} of the scores lie from 0 to 1. If they are probabilities, look "
+            "for rounding or a code such as −999, which also moves the opening threshold off 0.5."
+        ]
+    return []

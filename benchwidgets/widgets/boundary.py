@@ -28,7 +28,8 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
     X : array or DataFrame with two columns
     y : array-like
     pos_label, threshold : optional
-        As in `ROCExplorer`.
+        As in `ROCExplorer`. A model without `predict_proba` is scored by `decision_function`;
+        pass ``threshold=0`` to open on its own boundary.
     show : str or list of str, optional
         What to unfold at first: anything that ConfusionWidget or ROCExplorer can.
 
@@ -67,4 +68,9 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
 
     def _switches(self) -> Sequence[Panel]:
         warning = note("Fitted to these very rows, so the numbers are optimistic.")
-        return [warning.only_when(lambda: self.state._fitted_here)]
+        own = note("The scores are decision values, and the model’s own boundary is at 0.")
+        state = self.state
+        return [
+            warning.only_when(lambda: state._fitted_here),
+            own.only_when(lambda: not state._has_probabilities[state.model]),
+        ]

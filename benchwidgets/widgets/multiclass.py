@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .. import datasets
+from ..metrics.labels import list_labels
 from ..panels.kit.controls import Choice, bind, model_choice
 from ..panels.kit.panel import Panel, cards, controls
 from ..panels.kit.readouts import Notices, note
@@ -116,7 +117,16 @@ class MulticlassExplorer(Widget[MulticlassState]):
     def _notices(self) -> list[str]:
         tied = self.state._selected.n_tied
         sentence = f"In {plural(tied, 'row')} the top classes tie, and the first of them is called."
-        return [sentence] * bool(tied)
+        found = [sentence] * bool(tied)
+        matrix = self.state.matrix
+        sizes = zip(matrix.classes, matrix.counts.sum(0), matrix.counts.sum(1), strict=True)
+        never_true = [label for label, true, called in sizes if called and not true]
+        if never_true and not self.state.has_probabilities:
+            found.append(
+                f"Predicted but never true: {list_labels(never_true)}. Check that the predictions "
+                "are labels, and not column numbers."
+            )
+        return found
 
     def _caption(self) -> str:
         return self.state.model * (self.state.models != ("model",))

@@ -50,8 +50,13 @@ def test_formulas_fill_in_the_counts_and_light_the_cells(layout, name, lit, fill
     assert synonym in text(widget)
     matrix = panel(widget, MatrixPlot)
     at = list(matrix._names.text).index(lit)
-    centre = matrix._numerator.x[:4].mean(), matrix._numerator.y[:4].mean()
-    assert centre == pytest.approx((matrix._names.x[at], matrix._names.y[at]))
+    box, names = matrix._numerator, matrix._names
+    assert np.flatnonzero(
+        (box.x.min() < names.x)
+        & (names.x < box.x.max())
+        & (box.y.min() < names.y)
+        & (names.y < box.y.max())
+    ).tolist() == [at]
     assert area(matrix._denominator) == pytest.approx(0.5)
 
 
@@ -141,7 +146,7 @@ def test_models_are_compared_and_selected_by_click():
     rows = table(widget, "Models")
     assert [row["AUC"] for row in rows] == [f"{sk.roc_auc_score(Y, s):.3f}" for s in (A, B)]
     assert [row["F1 score"] for row in rows] == [f"{sk.f1_score(Y, s > 0.5):.3f}" for s in (A, B)]
-    assert panel(widget, LeadPlot).keys[0].text.startswith("FPR 0 to 0.")
+    assert panel(widget, LeadPlot).keys[0].text.startswith("Simulated specialist: FPR 0 to 0.")
     click(panel(widget, LeadPlot), 0.5, 0.2)
     assert widget.state.model == "Simulated generalist"
     fpr, tpr, _ = sk.roc_curve(Y, A)
@@ -208,3 +213,29 @@ def test_the_simulator_feeds_linked_widgets_and_draws_the_truth():
     assert np.trapezoid(true.y, true.x) == pytest.approx(stats.norm.cdf(5**-0.5), abs=0.001)
     assert numbers(simulator)["True AUC"] == f"{stats.norm.cdf(5**-0.5):.3f}"
     assert "true curve" in text(pr)
+
+
+@pytest.mark.parametrize("lower_is_positive", [False, True])
+def test_strays_among_probabilities_bring_a_notice(lower_is_positive):
+    scores = np.linspace(0, 1, len(Y))
+    assert "All but" not in text(bw.ROCExplorer(Y, scores, lower_is_positive=lower_is_positive))
+    scores[5:7] = -999, 1.0000001
+    assert "All but 2 " in text(bw.ROCExplorer(Y, scores, lower_is_positive=lower_is_positive))
+
+
+def test_both_columns_of_predict_proba_bring_a_notice():
+    assert "Use 'ill' alone" in text(bw.ROCExplorer(Y, {"well": 1 - A, "ill": A}))
+
+
+def test_every_models_partial_area_is_shown():
+    shown = numbers(bw.ROCExplorer(Y, {"a": A, "b": B}, show="areas"))
+    standardized = sk.roc_auc_score(Y, B, max_fpr=0.1)
+    assert shown["b"] == f"{0.005 + (2 * standardized - 1) * 0.095:.3f}"
+
+
+def test_the_builder_can_open_on_the_pr_curve():
+    widget = bw.ROCBuilder.example()
+    widget.curve = "pr"
+    assert panel(widget, GrowingCurve).title.startswith("Precision-recall")
+    with pytest.raises(ValueError, match="'roc', 'pr'"):
+        widget.curve = "lift"

@@ -146,3 +146,13 @@ def test_infinite_loss_absent_classes_and_names_as_text():
     widget.state.model = "calls"
     assert "needs probabilities" in text(widget)
     assert not failure(widget)
+
+
+def test_column_numbers_taken_for_labels_bring_a_notice():
+    assert "Predicted but never true: 0." in text(bw.MulticlassExplorer([1, 2, 3], [0, 1, 2]))
+
+
+def test_decision_values_say_where_the_models_own_boundary_is():
+    points = bw.datasets.twelve_points()
+    assert "own boundary is at 0" in text(bw.BoundaryExplorer(SVC(), *points))
+    assert "own boundary" not in text(bw.BoundaryExplorer(LogisticRegression(), *points))

@@ -54,7 +54,9 @@ def class_name(name: str, role: str) -> str:
     """Name a class, saying "positive" or "negative" where its label is only a code."""
     if (name, role) in _SELF_EVIDENT:
         return role
-    return f"{role} ({name})" if name.removeprefix("not ") in _CODES else name
+    if name.startswith("not ") and name.removeprefix("not ") in _CODES:
+        return role
+    return f"{role} ({name})" if name in _CODES else name
 
 
 def shorten(text: str, most: int) -> str:

@@ -86,9 +86,13 @@ def summary(state: LabState) -> Table:
         header = (
             ["", "Accuracy", "Bias", "Spread"] if is_leakage else ["", "Bias", "Spread", "Fits"]
         )
+        accuracy = studies.accuracy()
+        truth, mean = (
+            ("accuracy", percent(accuracy)) if is_leakage else ("risk", f"{1 - accuracy:.3f}")
+        )
         note = (
-            f"Bias and spread are the mean and SD of estimated − true {estimated}. The true risk, "
-            f"that of the model fitted to all rows, averages {1 - studies.accuracy():.3f}."
+            f"Bias and spread are the mean and SD of estimated − true {estimated}. The true "
+            f"{truth}, that of the model fitted to all rows, averages {mean}."
         )
         if state.experiment == "patients" or (not is_leakage and "neighbor" in state.learner):
             note += f" It is measured on {FRESH_ROWS:,} fresh rows a study."

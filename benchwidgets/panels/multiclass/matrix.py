@@ -77,7 +77,7 @@ class ClassMatrixPlot(Plot):
         self.place(self._grid, *shapes.as_rows([across, down]))
         self.place(self._diagonal, *shapes.boxes(edges[:-1], edges[1:], edges[:-1], edges[1:]))
         named = np.arange(0, k, -(-k // _MOST_WITH_NAMES))
-        if all(len(str(label)) <= (8 if k <= 3 else 2) for label in classes):
+        if all(len(str(label)) <= (36 // k if k <= 4 else 2) for label in classes):
             columns = rows = [str(classes[i]) for i in named]
         else:
             columns = [chr(ord("a") + i) if k <= 26 else str(i + 1) for i in named]

@@ -12,7 +12,7 @@ from ..kit.panel import Panel, Swap, cards, controls
 from ..kit.plot import Key, Plot
 from ..kit.readouts import note
 from ..kit.span import Span
-from ..kit.words import plural, rate
+from ..kit.words import plural, rate, shorten
 from ..threshold.matrix import MatrixOf
 
 _THE_REST = -1
@@ -115,10 +115,10 @@ class CalibrationPlot(Plot):
         self.place(self._intervals, *shapes.segments(bins.predicted, low, bins.predicted, high))
         self.place(self._dots, bins.predicted, bins.observed)
         keys = [
-            Key("dot", theme.POSITIVE, "a bin, with its 95% interval"),
+            Key("dot", theme.POSITIVE, "a bin of all the samples, with its 95% interval"),
             Key("dashed", theme.MUTED, "calibrated"),
         ]
-        self.caption("Calibration, over all samples", keys)
+        self.caption(f"Calibration of {shorten(str(state.positive), 22)}", keys)
 
 
 def _class_sizes(state: MulticlassState) -> np.ndarray:

@@ -21,9 +21,11 @@ def roc_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
     def lines() -> list[Number]:
         sweep, limit = state.sweep, view.partial_auc_limit
         raw, standardized = sweep.partial_auc(limit), sweep.partial_auc(limit, standardized=True)
+        others = {m: state.sweep_of(m) for m in state.models if m != state.model}
         return [
             Number("Raw", rate(raw), f"of at most {limit:g}"),
             Number("Standardised", rate(standardized), "McClish: 0.5 is chance, 1 is ideal"),
+            *(Number(m, rate(s.partial_auc(limit)), "raw, to compare") for m, s in others.items()),
         ]
 
     limits = [0.001, 0.002, 0.005, *_HUNDREDTHS]

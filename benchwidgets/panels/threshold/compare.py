@@ -11,7 +11,7 @@ from ..kit.panel import Panel, cards
 from ..kit.plot import Key, Plot
 from ..kit.readouts import Rows, Table
 from ..kit.span import Span
-from ..kit.words import quantity, rate, shorten
+from ..kit.words import plural, quantity, rate, shorten
 from .naming import at_prevalence
 
 _RANGES_NAMED = 2
@@ -79,8 +79,10 @@ class LeadPlot(Plot):
                 [r.low for r in own], [r.high for r in own], track + 0.8, track + 0.45
             )
             outlines.append((np.append(0, x[:, :4]), np.append(track + 0.8, y[:, :4])))
-            self._keys.append(Key("solid", theme.colour_of(self.state, model), _in_words(own)))
-        colours = [key.colour for key in self._keys]
+            if own:  # an empty track says the rest
+                words = f"{shorten(model, 28)}: {_in_words(own)}"
+                self._keys.append(Key("solid", theme.colour_of(self.state, model), words))
+        colours = [theme.colour_of(self.state, model) for model in models]
         fills = {"colors": colours, "fill_opacities": [1] * len(models)}
         self.place(self._ranges, *shapes.as_rows(outlines), **fills)
 
@@ -89,9 +91,7 @@ class LeadPlot(Plot):
 
 
 def _in_words(leads: list[Lead]) -> str:
-    if not leads:
-        return "never ahead"
     widest = sorted(leads, key=lambda lead: lead.low - lead.high)[:_RANGES_NAMED]
     named = [f"{quantity(r.low)} to {quantity(r.high)}" for r in leads if r in widest]
     others = len(leads) - len(named)
-    return "FPR " + ", ".join(named) + f" and {others} narrower" * bool(others)
+    return "FPR " + ", ".join(named) + f" and {plural(others, 'narrower range')}" * bool(others)

@@ -41,6 +41,7 @@ class ScorePlot(Plot):
         self._class_names.colors = list(colours)
         self._edges: Floats | None = None
         self._heights: list[Floats] = []
+        self._keys: list[Key] = []
         self._bar_scores: Floats | None = None
 
     def draw(self) -> None:
@@ -51,6 +52,7 @@ class ScorePlot(Plot):
         if self.changed("threshold", sweep, state.threshold):
             self._draw_calls()
         self._draw_threshold()
+        self.caption("Scores" if state.prevalence is None else "Scores, as observed", self._keys)
 
     def _draw_scores(self, sweep: Sweep) -> None:
         self.set_axes(score_span(sweep, "Score"), Span(-1, 1, ticks={}, grid=False))
@@ -60,17 +62,13 @@ class ScorePlot(Plot):
             self.clear(self._correct, *self._hatching, *self._outlines)
             self._edges = None
             right, wrong = Key("dot", theme.MUTED, "correct"), Key("ring", theme.MUTED, "error")
-            self.caption(
-                "Scores", [right, wrong, Key("none", theme.MUTED, "a dot for each sample")]
-            )
+            self._keys = [right, wrong, Key("none", theme.MUTED, "a dot for each sample")]
         else:
             self.clear(*self._dots)
             self._draw_bars(sweep)
             right = Key("solid", theme.MUTED, "correct")
             wrong = Key("hatched", theme.MUTED, "error")
-            self.caption(
-                "Scores", [right, wrong, Key("none", theme.MUTED, "each class to its own scale")]
-            )
+            self._keys = [right, wrong, Key("none", theme.MUTED, "each class to its own scale")]
 
     def _scores_by_class(self) -> tuple[Floats, Floats]:
         predictions = self.state.predictions
