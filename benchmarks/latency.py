@@ -1,12 +1,12 @@
 """Key press to painted frame, and a fast drag, in JupyterLab: `python -m benchmarks.latency`."""
 
-import statistics
 import sys
 from collections import defaultdict
 
 import numpy as np
+from playwright.sync_api import Browser
 
-from tools.browser import Notebook, chromium, jupyter
+from tools.browser import Notebook, Server, chromium, jupyter
 
 from .report import row
 
@@ -42,9 +42,16 @@ WIDGETS = {
     "ConfusionWidget, 1e5 rows": "bw.ConfusionWidget(y, s)",
     "ROCExplorer, 1e5 rows": "w = bw.ROCExplorer(y, s); w",
     "PRExplorer, 1e5 rows": "bw.PRExplorer(y, s)",
+    "ThresholdDashboard, 1e5 rows": "bw.ThresholdDashboard(y, s)",
+    "BoundaryExplorer, 1e5 rows": """
+from sklearn.linear_model import LogisticRegression
+bw.BoundaryExplorer(LogisticRegression(), rng.normal(1.1 * y, size=(2, len(y))).T, y)
+""",
     "ROCExplorer, 1e3 rows": "bw.ROCExplorer(*simulated(1000))",
     "ROCExplorer, 1e7 rows": "bw.ROCExplorer(*simulated(10_000_000))",
 }
+DRAGGED = "ROCExplorer, 1e5 rows"
+ROUNDS = 4
 WATCH = """area => {
     window.watcher?.disconnect();
     window.move = {pressed: 0, painted: 0};
@@ -107,36 +114,27 @@ def fast_drag(notebook: Notebook, cell: int) -> None:
     row("A drag of 200 events from 0.06 to 0.94", measured, "no jump, no backlog", met)
 
 
-def main(names: list[str]) -> None:
-    """Measure each widget, the floor and the usual recipe, in turns."""
-    cells = {"floor": FLOOR, "interact": INTERACT} | {name: WIDGETS[name] for name in names}
+def measure(browser: Browser, server: Server, name: str) -> None:
+    """Measure a widget, the floor and the usual recipe in turns, in a notebook of their own."""
+    cells = {"widget": WIDGETS[name], "floor": FLOOR, "interact": INTERACT}
     moves = defaultdict(list)
-    with (
-        jupyter() as server,
-        chromium() as browser,
-        Notebook(browser, server, [DATA, *cells.values()]) as notebook,
-    ):
+    with Notebook(browser, server, [DATA, *cells.values()]) as notebook:
         notebook.page.set_viewport_size({"width": 1400, "height": 1000})
         notebook.run_all()
-        for _ in range(2):
-            for cell, name in enumerate(cells, 1):
-                moves[name] += key_presses(notebook, cell)
-        ms, size = (
-            {k: statistics.median(m[i] for m in v) for k, v in moves.items()} for i in (0, 1)
-        )
-        for name in names:
-            faster, floors, kB = (
-                ms["interact"] / ms[name],
-                ms[name] / ms["floor"],
-                size[name] / 1000,
-            )
-            measured = (
-                f"{faster:.1f}× interact; {floors:.2f}× the floor; {kB:.1f} kB ({ms[name]:.0f} ms)"
-            )
-            met = faster >= 5 and floors <= 1.75 and kB < 10
-            row(f"Key press to paint, {name}", measured, "5×; 1.75×; 10 kB", met)
-        fast_drag(notebook, list(cells).index("ROCExplorer, 1e5 rows") + 1)
+        for _ in range(ROUNDS):
+            for cell, rival in enumerate(cells, 1):
+                moves[rival] += key_presses(notebook, cell)
+        (ms, size), (floor, _), (interact, _) = (np.median(moves[r], axis=0) for r in cells)
+        faster, floors, kB = interact / ms, ms / floor, size / 1000
+        measured = f"{faster:.1f}× interact; {floors:.2f}× the floor; {kB:.1f} kB ({ms:.0f} ms)"
+        met = faster >= 5 and floors <= 1.75 and kB < 10
+        row(f"Key press to paint, {name}", measured, "5×; 1.75×; 10 kB", met)
+        if name == DRAGGED:
+            fast_drag(notebook, 1)
 
 
 if __name__ == "__main__":
-    main([name for name in WIDGETS if "".join(sys.argv[1:]) in name])
+    with jupyter() as lab, chromium() as chrome:
+        for widget in WIDGETS:
+            if "".join(sys.argv[1:]) in widget:
+                measure(chrome, lab, widget)
