@@ -80,3 +80,11 @@ def test_names_stay_text(notebook):
     models = "{'<b>x</b>': [0.1, 0.9], '$5 or $10': [0.2, 0.3]}"
     widget = notebook.show(f"bw.ROCExplorer([0, 1], {models})")
     expect(card(widget, "ROC")).to_contain_text("<b>x</b>, AUC 1.000$5 or $10, AUC 1.000")
+
+
+def test_the_end_key_reaches_the_end_of_a_longer_slider(notebook):
+    widget = notebook.show("w = bw.ROCExplorer.example(); w")
+    choose(widget, "Model", "Intron bases")
+    expect(number(widget, "AUC")).to_have_text("0.931")
+    slider(widget, "Threshold").press("End")
+    expect(number(widget, "True positive rate")).to_have_text("0.000")

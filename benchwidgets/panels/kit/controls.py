@@ -113,6 +113,15 @@ class Slider(Control):
     ) -> None:
         super().__init__(ipywidgets.IntSlider(description=label, readout=False), binding)
         self._stops = stops if callable(stops) else lambda: stops
+        self._reach: int | None = None  # the furthest position that the End key goes to
+
+    def draw(self) -> None:
+        super().draw()
+        if self._reach and self.widget.max > self._reach:
+            # End keeps the range that the browser's slider was built with; turning rebuilds it.
+            self.widget.orientation = "vertical"
+            self.widget.orientation = "horizontal"
+        self._reach = max(self._reach or 0, self.widget.max)
 
     def _show(self, value: Any) -> None:
         stops = np.asarray(self._stops())
