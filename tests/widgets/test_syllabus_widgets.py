@@ -88,6 +88,8 @@ def test_the_shaded_region_is_where_a_fitted_model_calls_positive(model, positiv
     )
     called, plot = model.predict(points[100:]) == positive, panel(widget, PlanePlot)
     assert widget.state.confusion.accuracy == model.score(points[100:], y[100:])
+    wrong = points[100:][model.predict(points[100:]) != y[100:]]
+    assert plot.x.from_unit(plot._hollows.x[::2]) == pytest.approx(wrong[:, 0], abs=1e-5)
     region = Path(
         np.column_stack([plot.x.from_unit(plot._region.x), plot.y.from_unit(plot._region.y)])
     )

@@ -14,7 +14,7 @@ from ..kit import shapes, theme
 from ..kit.grips import Grips
 from ..kit.plot import Key, Plot
 from ..kit.span import Span
-from ..kit.words import quantity, shorten
+from ..kit.words import shorten
 from ..threshold.naming import class_names
 
 _MOST_DOTS, _MOST_LABELLED, _MOST_GRIPS = 600, 24, 60
@@ -35,13 +35,11 @@ class PlanePlot(Plot):
             state.predictions.y_true[self._rows],
         )
         self._region = self.area([theme.POSITIVE], opacity=0.13)
-        size, colours = 130 if len(self._rows) <= 60 else 36, (theme.POSITIVE, theme.NEGATIVE)
-        # Every sample is hollow, and the correct ones are then painted over.
+        size, colours = 15 if len(self._rows) <= 60 else 7.5, (theme.POSITIVE, theme.NEGATIVE)
+        # Every sample is solid, and the errors, being fewer, are then hollowed out.
         for colour, rows in zip(colours, (self._positive, ~self._positive), strict=True):
-            self.place(self.dots(theme.PAPER, size, stroke=colour), *self._points[rows].T)
-        self._correct = {
-            cell: self.dots(c, size) for cell, c in zip(("tp", "tn"), colours, strict=True)
-        }
+            self.place(self.specks(colour, size), *shapes.apart(self._points[rows]))
+        self._hollows = self.specks(theme.PAPER, 0.9 * size - 2.5)
         self._boundary = self.line(theme.INK, 2.5)
         self._labels = self.text(14, bold=True, offset=(0, -17))
         self.on_click(self._pass_through)
@@ -51,18 +49,13 @@ class PlanePlot(Plot):
         state = self.state
         self._draw_boundary()
         called = state.calls(state.predictions.scores[state.model][self._rows])
-        cells = cell_rows(self._positive, called)
-        for cell, mark in self._correct.items():
-            self.place(mark, *self._points[cells[cell]].T)
+        self.place(self._hollows, *shapes.apart(self._points[called != self._positive]))
         if len(self._rows) <= _MOST_LABELLED:
+            cells = cell_rows(self._positive, called)
             names = np.select(list(cells.values()), [cell.upper() for cell in cells], "")
             self.place(self._labels, *self._points.T, text=names)
         keys = [
-            Key(
-                "dot" if cell in self._correct else "ring",
-                theme.CELL_COLOURS[cell],
-                f"{cell.upper()} {quantity(getattr(state.observed, cell))}",
-            )
+            Key("dot" if cell[0] == "t" else "ring", theme.CELL_COLOURS[cell], cell.upper())
             for cell in CELLS
         ]
         keys.append(Key("pale", theme.POSITIVE, f"called {class_names(state)[0]}"))
@@ -82,7 +75,7 @@ class PlanePlot(Plot):
         self.pin(self._boundary, *np.vstack([np.empty((0, 2)), *gapped]).T)
         along = np.vstack([np.empty((0, 2)), *lines])
         across, up = along[shapes.evenly_spaced(len(along), _MOST_GRIPS)].T
-        self._grips.place(self.x.from_unit(across), self.y.from_unit(up))
+        self._grips.place(self.x.from_unit(across), self.y.from_unit(up), slack=0.02)
         # One polygon holds every ring: each is reached from a corner and left the same way.
         rings = [
             np.vstack([(0, 0), _thinned(ring)])

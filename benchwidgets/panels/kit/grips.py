@@ -43,9 +43,14 @@ class Grips:
         self._timer: asyncio.TimerHandle | None = None
         self._ready_at = 0.0
 
-    def place(self, x: Any, y: Any) -> None:
-        """Put a grip at each point."""
-        self._pin(self._plot.x.to_unit(x), self._plot.y.to_unit(y))
+    def place(self, x: Any, y: Any, slack: float = 0) -> None:
+        """Put a grip at each point, unless each has one within `slack` of the plot's width."""
+        across, up = self._plot.x.to_unit(x), self._plot.y.to_unit(y)
+        if slack and np.size(across) and np.size(self._home[0]):
+            away = np.hypot(across[:, None] - self._home[0], up[:, None] - self._home[1])
+            if away.min(axis=1).max() < slack:
+                return
+        self._pin(across, up)
 
     def place_along(self, x: Any, y: Any, spacing: float = 0.025) -> None:
         """Spread the grips evenly along a line."""

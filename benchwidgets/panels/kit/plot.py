@@ -153,6 +153,11 @@ class Plot(Panel):
             enable_hover=False,
         )
 
+    def specks(self, colour: str, diameter: float) -> bqplot.Lines:
+        """Add plain dots as one path, quick even by the hundred. Place them `shapes.apart`."""
+        self.widget.add_class("bw-specks")
+        return self.line(colour, diameter)
+
     def text(
         self,
         size: float = 14,

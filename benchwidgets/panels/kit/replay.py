@@ -64,9 +64,16 @@ def _lines(mark: bqplot.Lines, axes: Axes, style: dict[str, Any]) -> None:
             axes.plot(
                 x, y, color=paint, linewidth=width, linestyle=dashes, solid_capstyle="butt", **style
             )
+            if (alone := _between_gaps(y)).any():  # specks
+                axes.scatter(x[alone], y[alone], width**2, color=paint, linewidths=0, **style)
         if mark.marker:
             size = mark.marker_size * 4 / np.pi * POINTS**2
             axes.scatter(x[1:-1], y[1:-1], size, color=paint, edgecolors="white", **style)
+
+
+def _between_gaps(y: Any) -> Any:
+    gaps = np.pad(np.isnan(y), 1, constant_values=True)
+    return gaps[:-2] & ~gaps[1:-1] & gaps[2:]
 
 
 def _dots(mark: bqplot.Scatter, axes: Axes, style: dict[str, Any]) -> None:

@@ -27,6 +27,13 @@ def segments(x0: Any, y0: Any, x1: Any, y1: Any) -> tuple[Floats, Floats]:
     return x[:-1], y[:-1]
 
 
+def apart(points: Floats) -> tuple[Floats, Floats]:
+    """Return a line with a gap after each of the points, which are rows of x and y."""
+    x, y = np.repeat(points, 2, axis=0).T
+    y[1::2] = np.nan
+    return x, y
+
+
 def hatching(left: Any, right: Any, bottom: Any, top: Any, gap: float) -> tuple[Floats, Floats]:
     """Return diagonal strokes that fill rectangles and line up across them, in plot units."""
     sides = np.broadcast_arrays(*np.atleast_1d(left, right, bottom, top))
