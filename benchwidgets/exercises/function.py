@@ -186,6 +186,8 @@ def _output(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Output:
         return _UNWRITTEN
     if value is None:
         return "returned None, as a function does that has no `return`"
+    if isinstance(value, set):
+        return "returned a set, which has no order (`sorted` makes a list of one)"
     try:
         array = np.asarray(value)
         numbers = array.astype(float).ravel().tolist() if array.dtype.kind in "biufO" else None

@@ -95,6 +95,8 @@ class Number(Question):
         if value > 1 and 0 < self.answer <= 1 and self._near(value / 100, self.answer):
             advice = 'If you mean a percentage, write it in quotes with its sign, as in "12%".'
             return Verdict(False, f"{shown} is above 1. {advice}", "a percentage without its sign")
+        if self.tolerance and value and value in [round(self.answer, d) for d in range(2, 6)]:
+            return Verdict(False, f"{shown} is close, but too rounded. {self._instruction()}")
         advice = f"{self._instruction()} Round only at the end. " if self.tolerance else ""
         return Verdict(
             False,

@@ -27,7 +27,8 @@ dashboard
 #
 # ## A two-minute tour
 #
-# 1. Choose another **Model**. Whose two hills of scores overlap least?
+# 1. Choose another **Model**. Whose two hills of scores overlap least? "4-mer counts" knows only
+#    which four-letter words occur, "Intron bases" sees one side of the site, and "All bases" both.
 # 2. Click the slider's handle, and press the arrow keys for small steps.
 # 3. Press **Prevalence** under the plots, and make donors rare. Which curve collapses?
 #
@@ -55,8 +56,8 @@ dashboard.state.confusion
 # | A DNA sequence | Whether it is an active enhancer | *Classification*: a class |
 #
 # Here the predictors are the bases of 106 real *E. coli* sequences, and the target is whether each
-# is a promoter. We fit a model to most of the rows and test it on the rest, five times over. That
-# is *cross-validation*.
+# is a promoter. `one_hot` turns each base into four columns of 0 or 1. We fit a model to most of
+# the rows and test it on the rest, five times over. That is *cross-validation*.
 #
 # **Predict:** will the model make more errors on the rows it was fitted to, or on the others?
 # Compare the mean of the splits with the training error.

@@ -29,6 +29,7 @@ work
 #
 # **Predict:** which costs more, one residual of 2 or two residuals of 1? Drag the line until RSS
 # is as low as you can get it. Then press **Least squares**, to see how close you came.
+# (RMSE in the widget is the root of the mean squared residual, and MAE is their mean size.)
 
 # %%
 genes = datasets.load_pbmc().expression
@@ -154,7 +155,8 @@ work.check("01.function", r_squared)
 # ## In scikit-learn
 #
 # Now we predict *CST3* from all the other genes. A regressor's `score` is R². With more genes than
-# cells, plain least squares fits its training rows perfectly; a ridge penalty holds it back.
+# cells, plain least squares fits its training rows perfectly. `Ridge` holds it back, with a penalty
+# on large coefficients.
 
 # %%
 from sklearn.linear_model import LinearRegression, Ridge

@@ -64,6 +64,9 @@ bw.ConfusionWidget.from_counts(tp=4, fp=1, fn=2, tn=5, show="formulas")
 
 # %% [markdown]
 # Accuracy soars although no further positive was found. Precision and recall never look at TN.
+#
+# The widget lists two more measures that are meant for classes of unequal size. *Balanced accuracy*
+# is the mean of recall and specificity, and *MCC* is the correlation between calls and truth.
 
 # %%
 work.ask("02.recall")

@@ -79,11 +79,13 @@ work.check("04.baseline", answer)
 # The PR curve plots precision (PPV) against recall (TPR) at every threshold. The ideal is the top
 # right corner, and the dashed **baseline** is what guessing gives.
 #
-# **Predict:** as the threshold falls, recall can only rise. Can precision rise too? Set **Curve**
-# to precision-recall, drag **Step** back to 0, and go forward one sample at a time.
+# **Predict:** as the threshold falls, recall can only rise. Can precision rise too? Drag **Step**
+# back to 0, and go forward one sample at a time.
 
 # %%
-bw.ROCBuilder.example()
+builder = bw.ROCBuilder.example()
+builder.curve = "pr"
+builder
 
 # %% [markdown]
 # Each negative pulls precision down, and each positive lifts it again, so the curve is a saw. Its
@@ -170,7 +172,8 @@ work.check("04.function", precision_at_recall)
 
 # %%
 noise = np.random.default_rng(0).random(len(search.y_true))
-print(f"noise, looking for background: {metrics.average_precision(~search.y_true, noise):.2f}")
+background = 1 - search.y_true
+print(f"noise, looking for background: {metrics.average_precision(background, noise):.2f}")
 print(f"noise, looking for enhancers:  {metrics.average_precision(search.y_true, noise):.2f}")
 
 # %%

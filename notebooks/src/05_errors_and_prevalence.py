@@ -80,8 +80,8 @@ work.check("05.transfer", answer)
 # %% [markdown]
 # ## Bayes' rule
 #
-# Let $\pi_1 = P/(P+N)$ be the prevalence, and $\pi_0 = 1 - \pi_1$. Each cell's share of all the
-# samples is its class's share times a rate:
+# With $P$ positives and $N$ negatives, the prevalence is $\pi_1 = P/(P+N)$. Let
+# $\pi_0 = 1 - \pi_1$. Each cell's share of all the samples is its class's share times a rate:
 #
 # | | Truly positive | Truly negative |
 # | --- | --- | --- |

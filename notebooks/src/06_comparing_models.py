@@ -40,7 +40,8 @@ roc
 #
 # This raw area is at most $f$. Its *standardised* form is rescaled so that chance gives 0.5 and a
 # perfect model 1. Move **Up to FPR** above, and see how far it must go before the generalist
-# catches up. In real work, choose $f$ before you see the curves.
+# catches up. That is well past the point at which the curves cross, because the area keeps the
+# specialist's head start. In real work, choose $f$ before you see the curves.
 
 # %%
 work.ask("06.partial")
@@ -61,7 +62,7 @@ work.check("06.partial", answer)
 # $$C = c_\mathrm{FP}\;\pi_0\;\mathrm{FPR} \;+\; c_\mathrm{FN}\;\pi_1\,(1 - \mathrm{TPR}).$$
 #
 # Points of equal cost lie on a straight line, of slope
-# $c_\mathrm{FP}\,\pi_0 \,/\, c_\mathrm{FN}\,\pi_1$. Slide that line towards the top left corner:
+# $c_\mathrm{FP}\,\pi_0 \,/\, (c_\mathrm{FN}\,\pi_1)$. Slide that line towards the top left corner:
 # the last point that it touches is the cheapest.
 #
 # Such a point always lies on the **convex hull**, a rubber band stretched over all the curves.
@@ -69,8 +70,9 @@ work.check("06.partial", answer)
 # ends of its segment. A model that never touches the hull is best for nobody.
 #
 # **Predict:** if a miss costs as much as 20 false alarms, does the line get steeper or flatter,
-# and which model wins? Choose the **Criterion** of lowest expected cost, set **Cost of FN**, and
-# press **Go to the best** for each model. Last, make positives rare under **Prevalence**.
+# and which model wins? The **Criterion** opens on Youden's J, which is TPR − FPR. Choose the lowest
+# expected cost instead, set **Cost of FN**, and press **Go to the best** for each model. Last, make
+# positives rare under **Prevalence**.
 
 # %%
 bw.ROCExplorer.from_predictions(crossing, show=["hull", "cost_line", "choose"])
@@ -85,6 +87,8 @@ specialist, generalist = (metrics.sweep(crossing.y_true, s) for s in crossing.sc
 assert abs(specialist.roc_auc - generalist.roc_auc) < 0.02
 assert specialist.partial_auc(0.1) > generalist.partial_auc(0.1)
 assert specialist.roc_auc < generalist.roc_auc
+crossed = metrics.leading_models({"s": specialist, "g": generalist})[0].high
+assert specialist.partial_auc(crossed + 0.2) > generalist.partial_auc(crossed + 0.2)
 
 # %%
 work.ask("06.cost")
@@ -138,7 +142,7 @@ splice = datasets.splice_predictions()
 n = 150
 rows = np.random.RandomState(2).permutation(len(splice.y_true))[:n]
 y = splice.y_true[rows]
-scores = {model: splice.scores[model][rows] for model in ("4-mer counts", "Intron bases")}
+scores = {model: splice.scores[model][rows] for model in ("Intron bases", "4-mer counts")}
 bw.ROCExplorer(y, scores, show="uncertainty")
 
 # %% [markdown]
@@ -180,7 +184,7 @@ for model, values in crossing.scores.items():
 
 gains = []
 for seed in range(200):
-    truth, words, intron = resample(y, *scores.values(), random_state=seed)
+    truth, intron, words = resample(y, *scores.values(), random_state=seed)
     gains.append(roc_auc_score(truth, intron) - roc_auc_score(truth, words))
 print("95% interval of the gain:", np.percentile(gains, [2.5, 97.5]).round(3))
 

@@ -91,8 +91,8 @@ for n in (100, 1000, 10_000):
 # ## Vapnik's bound
 #
 # The gap does close if the learner's **capacity** $h$ is limited. Capacity, or VC dimension, is the
-# largest number of points that it can fit however they are labelled; above, it is the number of
-# pieces. With $m$ training samples (our $n$ so far), and
+# largest number of points that it can fit however they are labelled. For the first widget's
+# learner, it is the number of pieces. With $m$ training samples (our $n$ so far), and
 # **with probability at least $1 - \eta$**,
 #
 # $$R \;\le\; R_\text{emp} + \Phi\!\left(\frac{h}{m}\right), \qquad
@@ -141,7 +141,8 @@ work.check("07.vacuous", answer)
 # its error on held-out rows, and keep the epoch at which that was lowest.
 #
 # **Predict:** will the best epoch be the last one? Drag the stopping point, and then press **Stop
-# at the lowest validation error**. Compare it with the true error, for a few seeds.
+# at the lowest validation error**. Compare it with the true error. Then try a few values of
+# **Seed**, each of which makes other random draws.
 
 # %%
 bw.RiskExplorer("early_stopping")

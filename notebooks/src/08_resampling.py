@@ -21,6 +21,7 @@ work
 # ## Holdout
 #
 # The simplest plan is to train on two thirds of the rows, and *hold out* one third for the test.
+# Our learner is `BernoulliNB`, a naive Bayes model that is quick to fit.
 #
 # **Predict:** how much will the error change if another third is held out? Step through a few
 # values of **Seed**.
@@ -178,7 +179,7 @@ lab
 # | Holdout | A little high: it trains on 2/3 | The widest | 1 |
 # | Random subsampling | As holdout | Much narrower | One for each repeat |
 # | K-fold | Slightly high | Like subsampling | K |
-# | Leave-one-out | Almost none | No better than K-fold, as a rule | n |
+# | Leave-one-out | Almost none | About the same as K-fold | n |
 # | Out-of-bag | High | Narrow | Hundreds |
 # | .632 and .632+ | Small; but .632 is too low for a memoriser | Narrow | Hundreds |
 #

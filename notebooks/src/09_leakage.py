@@ -197,6 +197,8 @@ grouped = cross_val_score(nearest, X3, y3, cv=GroupKFold(), groups=patient).mean
 print(f"replicates mixed {mixed:.2f}, kept together {grouped:.2f}")
 
 # %% [markdown]
+# With only 60 patients, the honest figure can stray well away from 0.5 by luck.
+#
 # **Nesting** is a search inside `cross_val_score`. The search's own `best_score_` is the best of
 # many tries, so do not report it.
 

@@ -136,9 +136,10 @@ work.ask("10.bug")
 
 # %%
 def mean_loss(y_true, probabilities, classes):
-    # BEGIN SOLUTION: columns = [sorted(classes).index(label) for label in y_true]
-    columns = [list(classes).index(label) for label in y_true]
+    # BEGIN SOLUTION: names = sorted(list(classes))
+    names = list(classes)
     # END SOLUTION
+    columns = [names.index(label) for label in y_true]
     rows = np.arange(len(y_true))
     return -np.log(probabilities[rows, columns]).mean()
 
@@ -149,11 +150,12 @@ work.check("10.bug", mean_loss)
 # ## Calibration
 #
 # A model is **calibrated** if its probabilities come true: of the cells given 0.7 for a type, 70%
-# are of that type. The calibration plot in the last widget groups the cells by their probability,
-# and shows the share that really are. A calibrated model follows the diagonal.
+# are of that type. The calibration plot in the last widget groups the cells by their probability
+# of the chosen type, and shows the share that really are. A calibrated model follows the diagonal.
 #
 # **Predict:** when the boastful model is sure, how often is it right? Compare the two models'
-# calibration plots, and then read on.
+# calibration plots for a few types. One type has few cells to judge by, so the next cell takes all
+# the types together.
 
 # %%
 for name, chances in models.items():

@@ -91,6 +91,10 @@ answer = (donors["word_model"] > work.given("11.missing").threshold).mean()  # N
 # END SOLUTION
 work.check("11.missing", answer)
 
+# %% [markdown]
+# Some scores, such as p-values, are low for the positives. Every widget takes
+# `lower_is_positive=True` for those.
+
 # %%
 work.ask("11.direction")
 

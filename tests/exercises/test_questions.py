@@ -248,3 +248,15 @@ def test_public_names_have_examples_and_refuse_misspelt_keywords(name):
     thing = getattr(exercises, name)
     assert ">>>" in thing.__doc__
     assert all(p.kind is not p.VAR_KEYWORD for p in inspect.signature(thing).parameters.values())
+
+
+def test_a_right_number_with_too_few_digits_is_told_so():
+    result = asking(Number("?", 0.0316, tolerance=0.0005)).check("q", 0.03)
+    assert not result
+    assert "too rounded" in result.message
+
+
+def test_a_set_is_told_to_be_sorted():
+    result = asking(Function("?", sorted, cases={"two": ([2, 1],)})).check("q", set)
+    assert not result
+    assert "has no order" in result.message

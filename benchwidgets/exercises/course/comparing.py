@@ -113,7 +113,9 @@ def _cheapest(rng: RandomState) -> Goal | None:
         start={"threshold": 0.5},
         widget=lambda: bw.ROCExplorer.from_predictions(predictions, show=["prevalence", "choose"]),
         reached=lambda s: cost(s.threshold) <= 1.03 * cost(best),
-        describe=lambda s: f"There, a sample costs {cost(s.threshold):.3f} false alarms.",
+        describe=lambda s: (
+            f"If a false alarm costs 1, a sample there costs {cost(s.threshold):.3f}."
+        ),
         given={"prevalence": prevalence, "cost_fn": cost_fn},
         mistakes=[
             Mistake(

@@ -177,6 +177,7 @@ def _function(rng: RandomState) -> Function:
             "a recall that is met exactly": (np.array([1, 0, 0, 1, 0]), falling, 0.5),
             "precision that recovers": (np.array([0, 1, 1, 1, 0]), falling, 0.3),
             "a tie": (np.array([1, 0, 0]), np.array([0.8, 0.8, 0.1]), 0.9),
+            "a positive with the lowest score": (np.array([1, 0, 0, 0, 1]), falling, 1.0),
             "no positives": (np.array([0, 0]), np.array([0.2, 0.7]), 0.5),
         },
         mistakes=[

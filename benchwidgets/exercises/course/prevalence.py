@@ -141,7 +141,7 @@ def _break_even(rng: RandomState) -> Goal:
             ),
         ],
         hints=["Leave the counts alone, and move the prevalence.", "You want TP to equal FP."],
-        explanation="That is about α/power. Where positives are rarer, most calls are false.",
+        explanation="That prevalence is about α/power. Below it, most calls are false.",
     )
 
 

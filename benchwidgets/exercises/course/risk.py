@@ -179,7 +179,7 @@ def _bug(rng: RandomState) -> Bug:
             Mistake(
                 "stopped by the training error",
                 lambda train, validation, test: test[train.argmin()],
-                "The training error falls to the end, so that never stops early.",
+                "That is the last epoch, where the training error is lowest. It never stops early.",
             ),
         ],
         hints=["The epoch is chosen rightly.", "Which rows have had no say in anything?"],

@@ -93,7 +93,17 @@ def _threshold(rng: RandomState) -> Goal:
                 "FP for FN",
                 lambda s: low <= curve.at(s.threshold).fp <= high,
                 "You have set FP, the false alarms. A missed donor is a false negative.",
-            )
+            ),
+            Mistake(
+                "threshold too high",
+                lambda s: curve.at(s.threshold).fn > high,
+                "That is too many. Which way must the line go for more donors to be called?",
+            ),
+            Mistake(
+                "threshold too low",
+                lambda s: curve.at(s.threshold).fn < low,
+                "That is fewer than asked for.",
+            ),
         ],
         hints=[
             "A donor is missed when its score is not above the threshold.",
