@@ -1,6 +1,7 @@
 """Memory and traffic in a real kernel: `python -m benchmarks.memory`."""
 
 import time
+from functools import partial
 
 import psutil
 
@@ -15,10 +16,20 @@ y = rng.random(10_000_000) < 0.35
 s = rng.normal(size=len(y)) + 1.6 * y
 bw.ROCExplorer(y, s)
 """
-COURSE_CELL = """
+# The course's cells with the most marks and the most rows, and one that fits models.
+SET_UP = """
 import benchwidgets as bw
-bw.ThresholdDashboard.from_predictions(bw.datasets.splice_predictions())
+from sklearn.linear_model import LogisticRegression
+search, promoters = bw.datasets.simulate_enhancer_search(), bw.datasets.load_promoters()
 """
+COURSE_CELLS = {
+    "dashboard": "bw.ThresholdDashboard.from_predictions(bw.datasets.splice_predictions())",
+    "enhancer search": "bw.ROCExplorer.from_predictions(search)",
+    "cross-validation": """
+X, y = bw.datasets.one_hot(promoters.sequences), promoters.labels
+bw.CVVisualizer(LogisticRegression(), X, y, pos_label="promoter")
+""",
+}
 PEAK_KB = "__import__('resource').getrusage(0).ru_maxrss"  # in kB on Linux
 
 
@@ -32,22 +43,21 @@ def ten_million_rows(notebook: Notebook) -> None:
     row("Opening ROCExplorer, 1e7 rows", measured, "1,000 MB; 300 kB", peak < 1000 and sent < 300)
 
 
-def reruns(notebook: Notebook) -> None:
-    """Run the course's first cell again and again, closing nothing."""
-    notebook.show(COURSE_CELL)
+def reruns(name: str, notebook: Notebook) -> None:
+    """Run a cell of the course again and again, closing nothing."""
+    notebook.execute(SET_UP)
+    notebook.show(COURSE_CELLS[name])
     kernel = psutil.Process(notebook.value("__import__('os').getpid()"))
     before = kernel.memory_info().rss
     for _ in range(100):
         notebook.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
         notebook.command("notebook:run-cell")
     added = (kernel.memory_info().rss - before) / 2**20
-    row(
-        "Rerunning the course's first cell 100 times", f"{added:.0f} MB more", "150 MB", added < 150
-    )
+    row(f"Rerunning the course's {name} 100 times", f"{added:.0f} MB more", "150 MB", added < 150)
 
 
 if __name__ == "__main__":
     with jupyter() as server, chromium() as browser:
-        for measure in (ten_million_rows, reruns):
+        for measure in (ten_million_rows, *(partial(reruns, name) for name in COURSE_CELLS)):
             with Notebook(browser, server, [""]) as opened:
                 measure(opened)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +17,9 @@ from .arrays import (
     numbers,
     read_only,
 )
+from .curves import Sweep
 from .labels import truth
+from .ranking import Ranking
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,6 +100,19 @@ class Predictions:
             row_index(len(positive), y_true, *models.values()),
             row_groups,
         )
+
+    def _sweep(self, model: str, inclusive: bool, lower_is_positive: bool) -> Sweep:
+        """Return a model's sweep, sorted once for all the widgets that show these predictions."""
+        scores, key = self.scores[model], (model, inclusive, lower_is_positive)
+        unchanged = key in self._sorted and self._sorted[key][0] is scores
+        if not unchanged or scores.flags.writeable or self.y_true.flags.writeable:
+            ranking = Ranking(self.y_true, scores, None, inclusive, lower_is_positive)
+            self._sorted[key] = scores, Sweep(ranking)
+        return self._sorted[key][1]
+
+    @cached_property
+    def _sorted(self) -> dict[tuple[str, bool, bool], tuple[Floats, Sweep]]:
+        return {}
 
 
 def input_name(argument: str, model: str, n_models: int) -> str:

@@ -12,7 +12,6 @@ from ..metrics.arrays import Bools, Floats, number
 from ..metrics.bootstrap import AREAS
 from ..metrics.confusion import cell_rows
 from ..metrics.measures import CELLS
-from ..metrics.ranking import Ranking
 from ..metrics.uncertainty import Uncertainty
 from .base import Setting, choose, instance_of
 from .classifier import ClassifierState
@@ -126,9 +125,8 @@ class ThresholdState(ClassifierState):
     def sweep_of(self, model: str, *, observed: bool = False) -> Sweep:
         """Return any model's sweep: at the prevalence that is set, or as `observed`."""
         if model not in self._sweeps:
-            scores = self.predictions.scores[self._known(model)]
             rule = self.inclusive, self.lower_is_positive
-            self._sweeps[model] = Sweep(Ranking(self.predictions.y_true, scores, None, *rule))
+            self._sweeps[model] = self.predictions._sweep(self._known(model), *rule)
         if observed or self.prevalence is None:
             return self._sweeps[model]
         if model not in self._reweighted:

@@ -29,6 +29,8 @@ work
 
 # %%
 search = datasets.simulate_enhancer_search(prevalence=0.01)
+
+# %%
 roc = bw.ROCExplorer.from_predictions(search)
 roc
 

@@ -228,3 +228,14 @@ def test_a_failed_redraw_is_shown_and_hides_stale_numbers(monkeypatch):
 def test_notices(y, scores, notice):
     assert notice in text(bw.ROCExplorer(y, scores))
     assert "bw-notice" not in markup(bw.ROCExplorer.example())
+
+
+def test_widgets_of_the_same_predictions_sort_once_and_are_never_stale():
+    p = bw.Predictions.from_scores([0, 1, 0, 1], [1, 2, 3, 4])
+    roc, pr = bw.ROCExplorer.from_predictions(p), bw.PRExplorer.from_predictions(p)
+    assert roc.state.sweep is pr.state.sweep
+    assert bw.ThresholdState(p, lower_is_positive=True).sweep.roc_auc == 0.25
+    p.scores["model"] = np.array([1.0, 3, 2, 4])
+    assert bw.ThresholdState(p).sweep.roc_auc == 1
+    p.scores["model"][:] = 0
+    assert bw.ThresholdState(p).sweep.roc_auc == 0.5
