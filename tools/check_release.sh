@@ -30,6 +30,8 @@ check_git() {
 check_oldest() {  # which includes bqplot 0.12.47; `make test` has the newest
     .venv/bin/python tools/oldest_versions.py >"$work/oldest.txt"
     install oldest --constraint "$work/oldest.txt" --editable ".[test]"
+    # The tests use only jupytext's Python half. Its browser half cannot load in so old a JupyterLab.
+    rm -r "$work/oldest/share/jupyter/labextensions/jupyterlab-jupytext"
     "$work/oldest/bin/pytest" -q
 }
 

@@ -64,9 +64,10 @@ def test_dragging_the_boundary(notebook):
     notebook.page.mouse.down()
     notebook.page.mouse.move(*notebook.place(plane, 0.03, 0.03), steps=10)
     notebook.page.mouse.up()
-    expect(plane).to_contain_text("TP 6FP 6")
+    labels = plane.locator("text.label")
+    expect(labels).to_have_text(["TP"] * 6 + ["FP"] * 6)
     slider(widget, "Threshold").press("End")
-    expect(plane).to_contain_text("TP 0FP 0")
+    expect(labels).to_have_text(["FN"] * 6 + ["TN"] * 6)
     assert notebook.value("w.state.confusion.tn") == 6
 
 
