@@ -119,7 +119,7 @@ class Confusion:
         >>> round(Confusion(tp=4, fp=1, fn=2, tn=5).fbeta(2), 3)
         0.69
         """
-        weight = number(beta, "beta", low=0) ** 2
+        weight = min(number(beta, "beta", low=0), 1e50) ** 2  # recall by then, and no overflow
         hits = (1 + weight) * self.tp
         return plain(divide(hits, hits + weight * self.fn + self.fp))
 

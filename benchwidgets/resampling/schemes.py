@@ -113,9 +113,17 @@ def is_bootstrap(cv: Any) -> bool:
     return isinstance(cv, Bootstrap) or (isinstance(cv, Scheme) and cv.name == "bootstrap")
 
 
+def splitter_seed(value: object, name: str) -> int:
+    """Return `value` as a seed that scikit-learn takes."""
+    seed = whole_number(value, name)
+    if seed >= 2**32:
+        raise ValueError(f"{name} must be below {2**32:,}. Choose a smaller one.")
+    return seed
+
+
 def make_splits(cv: Any, study: Study, random_state: int) -> tuple[Split, ...]:
     """Split a study's rows, as `as_splitter` returned."""
-    whole_number(random_state, "random_state")
+    splitter_seed(random_state, "random_state")
     if isinstance(cv, Scheme):
         groups = study.groups if cv.keep_groups else None
         _check_enough_units(cv, study.n, groups)

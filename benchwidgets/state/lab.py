@@ -3,7 +3,8 @@
 from functools import lru_cache, partial
 from typing import Any
 
-from ..metrics.arrays import number, whole_number
+from ..metrics.arrays import number
+from ..resampling.schemes import splitter_seed
 from ..simulation.learners import LEARNERS
 from ..simulation.studies import Studies, compare_schemes, select_genes, split_patients
 from .base import Setting, State, count_between, one_of, optional
@@ -30,7 +31,7 @@ class LabState(State):
     n_patients = Setting(count_between(20, 100))
     samples_per_patient = Setting(count_between(1, 10))
     n_studies = Setting(optional(count_between(2, 100_000)))
-    random_state = Setting(whole_number)
+    random_state = Setting(splitter_seed)
 
     def __repr__(self) -> str:
         values = (f"{name}={getattr(self, name)!r}" for name in self._settings_in_use)

@@ -14,7 +14,7 @@ from ..resampling import Evaluation, Split
 from ..resampling.advice import NEED_BOTH_CLASSES
 from ..resampling.evaluation import held_out_predictions
 from ..resampling.run import Run
-from ..resampling.schemes import as_splitter
+from ..resampling.schemes import as_splitter, splitter_seed
 from ..resampling.scoring import measure_key
 from ..resampling.study import Study
 from .base import ModelState, Setting, instance_of
@@ -55,7 +55,7 @@ class ResamplingState(ModelState):
     """
 
     cv = Setting(as_splitter)
-    random_state = Setting(whole_number)
+    random_state = Setting(splitter_seed)
     measure = Setting(instance_of(str))
     split = Setting(partial(whole_number, low=1), 1)
     n_done = traitlets.Int(0, read_only=True)

@@ -101,3 +101,7 @@ def test_bad_input_is_explained(make, message):
 def test_counts_are_frozen():
     with pytest.raises(dataclasses.FrozenInstanceError):
         WORKED.tp = 5
+
+
+def test_a_huge_beta_gives_recall():
+    assert Confusion(tp=4, fp=1, fn=2, tn=5).fbeta(1e300) == pytest.approx(4 / 6)

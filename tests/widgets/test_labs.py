@@ -58,3 +58,9 @@ def test_stopping_at_the_lowest_validation_error():
     risk = bw.RiskExplorer("early_stopping")
     control(risk, "Stop at the lowest validation error").click()
     assert numbers(risk)["Validation error"] == f"{risk.to_frame().validation_error.min():.3f}"
+
+
+def test_a_seed_too_large_for_scikit_learn_is_refused():
+    state = bw.ResamplingLab(n_studies=2).state
+    with pytest.raises(ValueError, match="random_state must be below"):
+        state.random_state = 2**32
