@@ -7,7 +7,7 @@ import ipywidgets
 import numpy as np
 import pytest
 
-from benchwidgets.panels.kit.readouts import Numbers, Table
+from benchwidgets.panels.kit.readouts import Readings, TableCard
 
 
 def exactly(expected):
@@ -42,12 +42,12 @@ def control(widget, description):
 
 def numbers(widget):
     """The first value shown beside each label."""
-    lines = [line for card in panels(widget, Numbers) for line in card.lines()]
+    lines = [line for card in panels(widget, Readings) for line in card.lines()]
     return {line.label: line.value for line in reversed(lines)}
 
 
 def table(widget, title):
-    rows = next(t for t in panels(widget, Table) if t.title().startswith(title)).rows()
+    rows = next(t for t in panels(widget, TableCard) if t.title().startswith(title)).rows()
     return [dict(zip(rows.header, row, strict=True)) for row in rows.body]
 
 

@@ -13,7 +13,7 @@ from ..metrics import MEASURES, Comparison, Confusion, Interval, Sweep
 from ..metrics.measures import CELLS
 from ..metrics.uncertainty import Uncertainty
 from ..state.notices import notices
-from ..state.threshold import ThresholdState
+from ..state.threshold import ThresholdState, uncertainty_of
 from .reading import FilePredictions
 
 AREAS = ("roc_auc", "average_precision")
@@ -33,7 +33,7 @@ def gather(state: ThresholdState) -> dict[str, Any]:
     if n_positive in (0, n):
         absent = data.negative if n_positive else data.positive
         raise ValueError(f"No row is {absent!r}, so there are no curves. Include both classes.")
-    uncertainty = state._uncertainty(_LEVEL, by_group=True)
+    uncertainty = uncertainty_of(state, _LEVEL, by_group=True)
     origin = data if isinstance(data, FilePredictions) else None
     return {
         "source": origin and origin.source,

@@ -11,7 +11,7 @@ from typing import Any
 from ..metrics import MEASURES
 from ..panels.kit.panel import close_tree
 from ..panels.kit.picture import render
-from ..panels.kit.readouts import Rows, element, table_html
+from ..panels.kit.readouts import TableContent, element, table_html
 from ..panels.kit.words import UNDEFINED, percent, plural, quantity, rate, signed
 from ..panels.threshold.curve import CurvePlot
 from ..panels.threshold.naming import class_names, rule, summary
@@ -109,7 +109,7 @@ def _areas(found: Found) -> str:
     if found["assumed_prevalence"] is not None:
         header.append(f"Expected AP at {percent(found['assumed_prevalence'])}")
     chance = f"By chance, the AUC is 0.5 and average precision (AP) is {rate(found['prevalence'])}."
-    return table_html(Rows(header, body, note=f"{chance} {_remarks(remarks)}"))
+    return table_html(TableContent(header, body, note=f"{chance} {_remarks(remarks)}"))
 
 
 def _comparisons(found: Found) -> Iterable[str]:
@@ -124,7 +124,7 @@ def _comparisons(found: Found) -> Iterable[str]:
         if "bootstrap" in method:
             note += f" None can be below 2/{found['n_resamples'] + 1:,}."
         header = ["Models", f"Difference in {name}", _level(found), "z", "p"]
-        table = table_html(Rows(header, body, note=f"{note} {_remarks(results)}"))
+        table = table_html(TableContent(header, body, note=f"{note} {_remarks(results)}"))
         yield f'<div class="block even">{table}</div>'
 
 
@@ -147,7 +147,7 @@ def _at_threshold(state: ThresholdState, found: Found, name: str) -> str:
     return (
         f'<div class="block"><h3>{escape(name)} <span>{escape(rule(state))} {threshold}</span></h3>'
         f'<div class="pair"><div>{matrices}</div>'
-        f"<div>{table_html(Rows(header, body, note=_remarks(remarks)))}</div></div></div>"
+        f"<div>{table_html(TableContent(header, body, note=_remarks(remarks)))}</div></div></div>"
     )
 
 
@@ -180,7 +180,7 @@ def _partial_areas(found: Found) -> str:
         "In brackets is McClish’s standardised area, for which chance is 0.5. The PR integral is "
         "the area under the continuously interpolated curve, at the observed prevalence."
     )
-    return f'<div class="block">{table_html(Rows(header, body, note=note))}</div>'
+    return f'<div class="block">{table_html(TableContent(header, body, note=note))}</div>'
 
 
 def _youden(state: ThresholdState, found: Found) -> str:
@@ -194,7 +194,7 @@ def _youden(state: ThresholdState, found: Found) -> str:
     ]
     header = ["Model", "Threshold with the highest J", "Youden’s J", "Recall", "Specificity"]
     note = "These thresholds were tuned on these samples, so expect them to do worse on new ones."
-    return f'<div class="block">{table_html(Rows(header, body, note=note))}</div>'
+    return f'<div class="block">{table_html(TableContent(header, body, note=note))}</div>'
 
 
 def _level(found: Found) -> str:

@@ -317,5 +317,10 @@ def check_max_fpr(max_fpr: object) -> float:
     return limit
 
 
+def ranking_of(sweep: Sweep) -> Ranking:
+    """Return the sorted scores behind a sweep, which are no part of its public face."""
+    return sweep._ranking
+
+
 def _as_python(count: Any) -> float:
     return count if isinstance(count, int) else float(count)

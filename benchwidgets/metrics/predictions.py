@@ -101,18 +101,19 @@ class Predictions:
             row_groups,
         )
 
-    def _sweep(self, model: str, inclusive: bool, lower_is_positive: bool) -> Sweep:
-        """Return a model's sweep, sorted once for all the widgets that show these predictions."""
-        scores, key = self.scores[model], (model, inclusive, lower_is_positive)
-        unchanged = key in self._sorted and self._sorted[key][0] is scores
-        if not unchanged or scores.flags.writeable or self.y_true.flags.writeable:
-            ranking = Ranking(self.y_true, scores, None, inclusive, lower_is_positive)
-            self._sorted[key] = scores, Sweep(ranking)
-        return self._sorted[key][1]
-
     @cached_property
     def _sorted(self) -> dict[tuple[str, bool, bool], tuple[Floats, Sweep]]:
         return {}
+
+
+def shared_sweep(data: Predictions, model: str, inclusive: bool, lower_is_positive: bool) -> Sweep:
+    """Return a model's sweep, sorted once for all the widgets that show these predictions."""
+    scores, key = data.scores[model], (model, inclusive, lower_is_positive)
+    unchanged = key in data._sorted and data._sorted[key][0] is scores
+    if not unchanged or scores.flags.writeable or data.y_true.flags.writeable:
+        ranking = Ranking(data.y_true, scores, None, inclusive, lower_is_positive)
+        data._sorted[key] = scores, Sweep(ranking)
+    return data._sorted[key][1]
 
 
 def input_name(argument: str, model: str, n_models: int) -> str:

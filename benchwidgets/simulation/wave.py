@@ -21,7 +21,8 @@ def chance_positive(x: Any) -> Any:
 
 def sample(n: int, *seed: int) -> tuple[Floats, Bools]:
     """Draw n rows. A larger sample with the same seed starts with the same rows."""
-    x, luck = np.random.default_rng(seed).random((n, 2)).T
+    # numpy promises this stream, and saved answers rest on it.
+    x, luck = np.random.RandomState(np.random.PCG64(seed)).random_sample((n, 2)).T
     return x, luck < chance_positive(x)
 
 

@@ -20,7 +20,7 @@ from .classifier import ClassifierState
 
 
 @dataclass(frozen=True, eq=False)
-class _Rows:
+class _Samples:
     """The rows that counts were made from."""
 
     index: Sequence[Any]
@@ -73,7 +73,7 @@ class CountsState(ClassifierState):
         super().__init__()
         self._counts = {m: _one_matrix(c, "counts") for m, c in by_model(counts, "counts").items()}
         self._positive, self._negative = str(positive), str(negative)
-        self._rows: _Rows | None = None
+        self._rows: _Samples | None = None
         self.model = self.models[0]
 
     def __repr__(self) -> str:
@@ -91,7 +91,7 @@ class CountsState(ClassifierState):
             positive=classes.positive,
             negative=classes.negative,
         )
-        state._rows = _Rows(row_index(len(positive), y_true, *models.values()), positive, called)
+        state._rows = _Samples(row_index(len(positive), y_true, *models.values()), positive, called)
         return state
 
     @property

@@ -11,7 +11,9 @@ from ..metrics import Confusion, Interval, Predictions, Sweep
 from ..metrics.arrays import Bools, Floats, number
 from ..metrics.bootstrap import AREAS
 from ..metrics.confusion import cell_rows
+from ..metrics.curves import ranking_of
 from ..metrics.measures import CELLS
+from ..metrics.predictions import shared_sweep
 from ..metrics.uncertainty import Uncertainty
 from .base import Setting, choose, instance_of
 from .classifier import ClassifierState
@@ -126,7 +128,7 @@ class ThresholdState(ClassifierState):
         """Return any model's sweep: at the prevalence that is set, or as `observed`."""
         if model not in self._sweeps:
             rule = self.inclusive, self.lower_is_positive
-            self._sweeps[model] = self.predictions._sweep(self._known(model), *rule)
+            self._sweeps[model] = shared_sweep(self.predictions, self._known(model), *rule)
         if observed or self.prevalence is None:
             return self._sweeps[model]
         if model not in self._reweighted:
@@ -143,7 +145,7 @@ class ThresholdState(ClassifierState):
 
     def calls(self, scores: Floats) -> Bools:
         """Return which of these scores the present threshold calls positive."""
-        return self.sweep._ranking.calls(np.asarray(scores, dtype=float), self.threshold)
+        return ranking_of(self.sweep).calls(np.asarray(scores, dtype=float), self.threshold)
 
     def samples(self, cell: str) -> pd.DataFrame:
         p = self.predictions
@@ -154,7 +156,7 @@ class ThresholdState(ClassifierState):
         return pd.DataFrame({"score": scores[rows]}, index=pd.Index(p.index)[rows])
 
     def interval(self, metric: str, *, level: float = 0.95, by_group: bool = True) -> Interval:
-        uncertainty = self._uncertainty(level, by_group)
+        uncertainty = uncertainty_of(self, level, by_group)
         if metric in AREAS:
             return uncertainty.area(self.model, metric)
         return uncertainty.measure(self.model, metric, self.threshold, self.observed)
@@ -166,17 +168,6 @@ class ThresholdState(ClassifierState):
         costs = {"cost_fp": self.cost_fp, "cost_fn": self.cost_fn}
         best = self.sweep.best_threshold(criterion, limit, beta=beta, **costs)
         self.threshold = roundest_alike(self.sweep, best)
-
-    def _uncertainty(self, level: float, by_group: bool) -> Uncertainty:
-        if (level, by_group) not in self._uncertainties:
-            self._uncertainties[level, by_group] = Uncertainty(
-                self.predictions,
-                level=level,
-                by_group=by_group,
-                inclusive=self.inclusive,
-                lower_is_positive=self.lower_is_positive,
-            )
-        return self._uncertainties[level, by_group]
 
     def _observed(self, model: str) -> Confusion:
         asked = self.sweep_of(model, observed=True), self.threshold_of(model)
@@ -202,3 +193,16 @@ class ThresholdState(ClassifierState):
     @traitlets.observe("threshold")
     def _remember_threshold(self, change: Any) -> None:
         self._thresholds[self.model] = self.threshold
+
+
+def uncertainty_of(state: ThresholdState, level: float, by_group: bool) -> Uncertainty:
+    """Return the intervals and tests of a state's predictions, worked out once for all who ask."""
+    if (level, by_group) not in state._uncertainties:
+        state._uncertainties[level, by_group] = Uncertainty(
+            state.predictions,
+            level=level,
+            by_group=by_group,
+            inclusive=state.inclusive,
+            lower_is_positive=state.lower_is_positive,
+        )
+    return state._uncertainties[level, by_group]

@@ -94,10 +94,9 @@ class Widget(ipywidgets.VBox, Generic[S]):
     def _picture(self, file_format: str, dpi: float) -> bytes:
         from ..panels.kit.picture import render  # matplotlib is slow to import
 
-        if self._frame is None:
-            raise ValueError("This widget is closed. Make another from its state with from_state.")
-        self._frame.draw()  # raises, rather than picture stale numbers
-        return render(self._frame.shown(), self._caption(), file_format, dpi)
+        frame = frame_of(self)
+        frame.draw()  # raises, rather than picture stale numbers
+        return render(frame.shown(), self._caption(), file_format, dpi)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         from ..panels.kit.picture import with_a_palette
@@ -120,3 +119,15 @@ class Widget(ipywidgets.VBox, Generic[S]):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.state!r})"
+
+
+def frame_of(widget: Widget[Any]) -> Frame:
+    """Return the root of a widget's panels."""
+    if widget._frame is None:
+        raise ValueError("This widget is closed. Make another from its state with from_state.")
+    return widget._frame
+
+
+def view_of(widget: Widget[Any]) -> View:
+    """Return how a widget shows its state."""
+    return widget._view

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..metrics import Confusion
-from ..panels.kit.controls import Choice, bind
+from ..panels.kit.controls import Dropdown, bind
 from ..panels.kit.panel import Panel
 from ..panels.threshold.matrix import MatrixPlot
 from ..panels.threshold.measures import main_measures
@@ -126,4 +126,4 @@ class ConfusionWidget(ThresholdWidget[ClassifierState]):
 
     def _switches(self) -> Sequence[Panel]:
         layouts = {"course": "course: TP first", "sklearn": "scikit-learn: TN first"}
-        return [Choice("Layout", layouts, bind(self._view, "matrix_layout"))]
+        return [Dropdown("Layout", layouts, bind(self._view, "matrix_layout"))]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .. import datasets
 from ..metrics.labels import list_labels
-from ..panels.kit.controls import Choice, bind, model_choice
+from ..panels.kit.controls import Dropdown, bind, model_choice
 from ..panels.kit.panel import Panel, cards, controls
 from ..panels.kit.readouts import Notices, note
 from ..panels.kit.sections import Section, folded
@@ -105,7 +105,7 @@ class MulticlassExplorer(Widget[MulticlassState]):
             sections["compare"] = Section("Compare models", lambda: [cards(comparison(state))])
         return [
             controls(
-                Choice("Cells show", _CELL_VALUES, bind(view, "cell_values")),
+                Dropdown("Cells show", _CELL_VALUES, bind(view, "cell_values")),
                 model_choice(state),
                 note("Click a class or a cell to look closer."),
             ),

@@ -15,7 +15,7 @@ from ..panels.workbench.layout import Explorers, workbench_panels
 from ..state.classifier import curves_frame
 from ..state.threshold import ThresholdState
 from ..state.workbench import WorkbenchState
-from .base import Widget
+from .base import Widget, frame_of, view_of
 from .dashboard import ThresholdDashboard
 
 
@@ -109,9 +109,8 @@ class Workbench(Widget[WorkbenchState]):
         before = self._inner
         self._inner = ThresholdDashboard.from_state(explorer, show=self._view.shown)
         if before is not None:  # what was unfolded stays so
-            self._inner._view.shown = before._view.shown
-        assert self._inner._frame is not None
-        return self._inner._frame
+            view_of(self._inner).shown = view_of(before).shown
+        return frame_of(self._inner)
 
     def _caption(self) -> str:
         explorer = self.state.explorer

@@ -12,7 +12,7 @@ from ...state.boundary import BoundaryState
 from ...state.stops import under_the_mouse
 from ..kit import shapes, theme
 from ..kit.grips import Grips
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import shorten
 from ..threshold.naming import class_names
@@ -55,12 +55,12 @@ class PlanePlot(Plot):
             names = np.select(list(cells.values()), [cell.upper() for cell in cells], "")
             self.place(self._labels, *self._points.T, text=names)
         keys = [
-            Key("dot" if cell[0] == "t" else "ring", theme.CELL_COLOURS[cell], cell.upper())
+            LegendKey("dot" if cell[0] == "t" else "ring", theme.CELL_COLOURS[cell], cell.upper())
             for cell in CELLS
         ]
-        keys.append(Key("pale", theme.POSITIVE, f"called {class_names(state)[0]}"))
+        keys.append(LegendKey("pale", theme.POSITIVE, f"called {class_names(state)[0]}"))
         if len(self._rows) < len(state._points):
-            keys.append(Key("none", theme.MUTED, f"{len(self._rows)} of the rows drawn"))
+            keys.append(LegendKey("none", theme.MUTED, f"{len(self._rows)} of the rows drawn"))
         self.caption("Decision boundary", keys)
 
     def _draw_boundary(self) -> None:

@@ -11,7 +11,7 @@ from ...resampling.schemes import is_bootstrap
 from ...state.resampling import ResamplingState
 from ...state.view import ResamplingView
 from ..kit import shapes, theme
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span, counting_ticks
 from ..kit.words import class_name
 
@@ -71,14 +71,16 @@ class SplitDiagram(Plot):
         rows = Span(0.5, study.n + 0.5, label, counting_ticks(study.n, 5), grid=False)
         self.set_axes(rows, split_span(len(splits)))
 
-        keys = [Key("pale", _GREY, "trains")]
-        keys += [Key("solid", _GREY, "drawn twice or more")] * bool((roles == 2).any())
+        keys = [LegendKey("pale", _GREY, "trains")]
+        keys += [LegendKey("solid", _GREY, "drawn twice or more")] * bool((roles == 2).any())
         keys += [
-            Key("solid", _TEST, "out of bag: tests" if is_bootstrap(self.state.cv) else "tests")
+            LegendKey(
+                "solid", _TEST, "out of bag: tests" if is_bootstrap(self.state.cv) else "tests"
+            )
         ]
         self.caption("Which rows train and which test", keys + self._draw_strips(shown))
 
-    def _draw_strips(self, shown: Ints) -> list[Key]:
+    def _draw_strips(self, shown: Ints) -> list[LegendKey]:
         study, target = self.state._study, self.state._study.target
         names = ["class" if target.classes else "y", "group"][: 1 + (study.groups is not None)]
         self.pin(self._strip_names, 0, [1.058, 1.133][: len(names)], text=names)
@@ -88,17 +90,17 @@ class SplitDiagram(Plot):
             shades = np.tile(np.array(theme.pixel(theme.POSITIVE), np.uint8), (1, len(shown), 1))
             shades[0, :, 3] = 255 * Span.around(target.values).to_unit(target.values[shown])
             self.paint(self._classes, _with_gaps(shades))
-            return [Key("solid", theme.POSITIVE, "high y")]
+            return [LegendKey("solid", theme.POSITIVE, "high y")]
         if target.sides is None:
             self._paint_strip(self._classes, theme.CLASS_COLOURS, target.values[shown])
             named = zip(theme.CLASS_COLOURS, target.classes, strict=False)
             few = len(target.classes) <= len(theme.CLASS_COLOURS)
-            return [Key("solid", colour, str(name)) for colour, name in named if few]
+            return [LegendKey("solid", colour, str(name)) for colour, name in named if few]
         colours = theme.POSITIVE, theme.NEGATIVE
         self._paint_strip(self._classes, colours, target.values[shown] != target.positive_code)
         return [
-            Key("solid", theme.POSITIVE, class_name(target.sides.positive, "positive")),
-            Key("solid", theme.NEGATIVE, class_name(target.sides.negative, "negative")),
+            LegendKey("solid", theme.POSITIVE, class_name(target.sides.positive, "positive")),
+            LegendKey("solid", theme.NEGATIVE, class_name(target.sides.negative, "negative")),
         ]
 
     def _paint_strip(self, mark: Any, colours: tuple[str, ...], codes: Any) -> None:

@@ -10,10 +10,10 @@ from ...state.counts import CountsState
 from ...state.resampling import ResamplingState
 from ...state.view import ResamplingView
 from ..kit import shapes, theme
-from ..kit.controls import Choice, Player, bind, labelled_slider
+from ..kit.controls import Dropdown, PlayButtons, bind, labelled_slider
 from ..kit.panel import Panel, Swap, cards, controls
-from ..kit.plot import Key, Plot
-from ..kit.readouts import Number, Numbers, note
+from ..kit.plot import LegendKey, Plot
+from ..kit.readouts import Reading, Readings, note
 from ..kit.span import Span
 from ..kit.words import rate
 from ..multiclass.matrix import ClassMatrixPlot
@@ -41,12 +41,12 @@ def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
             plots = [matrix, SplitCurves(state, view)]
         return [cards(*plots, _numbers(state))]
 
-    curve = Choice("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve"))
+    curve = Dropdown("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve"))
     hint = note("Pass pos_label to see each split’s ROC curve, and more measures.")
     return [
         controls(
             labelled_slider("Split", lambda: range(1, len(state.splits) + 1), bind(state, "split")),
-            Player(1, lambda: len(state.splits), bind(state, "split")),
+            PlayButtons(1, lambda: len(state.splits), bind(state, "split")),
             curve.only_when(lambda: target.sides),
             hint.only_when(lambda: target.classes and not target.sides),
         ),
@@ -77,10 +77,13 @@ class SplitCurves(Plot):
             area = f"AUC {rate(sweep.roc_auc)}" if is_roc else f"AP {rate(sweep.average_precision)}"
         drawn = min(len(self._sweeps), _MOST_CURVES)
         each = "each split" if drawn == len(state.splits) else f"{drawn} of the splits"
-        keys = [Key("line", theme.FAINT, each), Key("line", theme.INK, "mean height")]
+        keys = [LegendKey("line", theme.FAINT, each), LegendKey("line", theme.INK, "mean height")]
         self.caption(
             "ROC curves" if is_roc else "Precision-recall curves",
-            [Key("line", colour, f"split {state.split}, {area}", strong=True), *keys * bool(drawn)],
+            [
+                LegendKey("line", colour, f"split {state.split}, {area}", strong=True),
+                *keys * bool(drawn),
+            ],
         )
 
     def _draw_all(self, is_roc: bool) -> None:
@@ -113,17 +116,17 @@ def _outcome(state: ResamplingState) -> Outcome:
     return outcome
 
 
-def _numbers(state: ResamplingState) -> Numbers:
-    def lines() -> list[Number]:
+def _numbers(state: ResamplingState) -> Readings:
+    def lines() -> list[Reading]:
         i, name = state.split - 1, measure_name(state)
         split, distinct = state.splits[i], len(np.unique(state.splits[i].train))
         test, train = (state.result.per_split(state.measure, training=t)[i] for t in (False, True))
         repeats = f"{distinct:,} different ones" if distinct < split.n_train else ""
         return [
-            Number(name, written(state, test), "on the test rows", headline=True),
-            Number(name, written(state, train), "on the training rows"),
-            Number("Test rows", f"{len(split.test):,}"),
-            Number("Training rows", f"{split.n_train:,}", repeats),
+            Reading(name, written(state, test), "on the test rows", headline=True),
+            Reading(name, written(state, train), "on the training rows"),
+            Reading("Test rows", f"{len(split.test):,}"),
+            Reading("Training rows", f"{split.n_train:,}", repeats),
         ]
 
-    return Numbers(lambda: f"Split {state.split:,} of {len(state.splits):,}", lines)
+    return Readings(lambda: f"Split {state.split:,} of {len(state.splits):,}", lines)

@@ -14,7 +14,7 @@ from ...state.view import ResamplingView
 from ..kit.controls import (
     Binding,
     Button,
-    Choice,
+    Dropdown,
     Stepper,
     bind,
     checkbox,
@@ -67,10 +67,10 @@ def toolbar(state: ResamplingState) -> Panel:
         return [build[read()](state)] if read() in build else []
 
     return controls(
-        Choice("Scheme", options, Binding(read, write)),
+        Dropdown("Scheme", options, Binding(read, write)),
         Swap(read, main_slider),
         Stepper("Seed", bind(state, "random_state")),
-        Choice("Measure", measures_for(state._study.target), bind(state, "measure")),
+        Dropdown("Measure", measures_for(state._study.target), bind(state, "measure")),
         model_choice(state),
     )
 
@@ -96,7 +96,7 @@ def options(state: ResamplingState, view: ResamplingView) -> list[Panel]:
             ),
             option(_repeats(state), "kfold"),
             option(_fraction(state), "subsampling"),
-            Choice("Draw rows", orders, bind(view, "row_order")),
+            Dropdown("Draw rows", orders, bind(view, "row_order")),
             checkbox("Training values", shown_binding(view, "training")),
         )
     ]

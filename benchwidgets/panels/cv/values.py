@@ -10,8 +10,8 @@ from ...resampling.scoring import measures_for
 from ...state.resampling import ResamplingState
 from ...state.view import ResamplingView
 from ..kit import shapes, theme
-from ..kit.plot import HEIGHT, Key, Plot
-from ..kit.readouts import Number, Numbers, Rows, Table
+from ..kit.plot import HEIGHT, LegendKey, Plot
+from ..kit.readouts import Reading, Readings, TableCard, TableContent
 from ..kit.span import Span
 from ..kit.words import plural, quantity, rate
 from .diagram import MARGINS, split_span
@@ -96,17 +96,19 @@ class SplitValues(Plot):
         above = np.clip(self.x.to_unit(mean), 0.2, 0.8)
         self.pin(self._mean_label, above, 1, text=[f"mean {written(state, mean)}"])
 
-        keys = [Key("dot", theme.model_colour(i), model) for i, model in enumerate(state.models)]
-        keys += [Key("ring", theme.MUTED, "training rows")] * training
+        keys = [
+            LegendKey("dot", theme.model_colour(i), model) for i, model in enumerate(state.models)
+        ]
+        keys += [LegendKey("ring", theme.MUTED, "training rows")] * training
         self.caption("Each split’s " + ("error, Eᵢ" if state.measure == "error" else "value"), keys)
 
 
-def estimates(state: ResamplingState) -> Numbers:
+def estimates(state: ResamplingState) -> Readings:
     """Return the card that sums the splits up."""
 
-    def lines() -> list[Number]:
+    def lines() -> list[Reading]:
         if not state.finished:
-            return [Number("Fits done", f"{state.n_done:,}", f"of {state._run.n_fits:,}")]
+            return [Reading("Fits done", f"{state.n_done:,}", f"of {state._run.n_fits:,}")]
         result, key = state.result, state.measure
         counted = plural(len(state.splits) - result.n_undefined(key), "split")
         tested = plural(len(result._pooled.true) if result._pooled else 0, "test row")
@@ -122,22 +124,22 @@ def estimates(state: ResamplingState) -> Numbers:
             found.append((".632", result.error_632, "blends in the training error"))
             found.append((".632+", result.error_632_plus, "allows for overfitting"))
         return [
-            Number(label, written(state, value), note, headline=i == 0)
+            Reading(label, written(state, value), note, headline=i == 0)
             for i, (label, value, note) in enumerate(found)
         ]
 
-    return Numbers(
+    return Readings(
         lambda: measure_name(state) + f" of {state.model}" * (len(state.models) > 1), lines
     )
 
 
-def comparison(state: ResamplingState) -> Table:
+def comparison(state: ResamplingState) -> TableCard:
     """Return the table of every estimator on the same splits."""
 
-    def rows() -> Rows:
+    def rows() -> TableContent:
         header = ["Model", "Mean of splits", "Pooled", "Spread", "On training rows"]
         if not state.finished:
-            return Rows(header, [], note="Not fitted yet.")
+            return TableContent(header, [], note="Not fitted yet.")
         key = state.measure
         body = [
             [
@@ -148,9 +150,9 @@ def comparison(state: ResamplingState) -> Table:
             for name, r in state.results.items()
         ]
         note = "Splits share rows, so their spread cannot say whether a difference is real."
-        return Rows(header, body, state.models.index(state.model), note)
+        return TableContent(header, body, state.models.index(state.model), note)
 
-    return Table(lambda: f"{measure_name(state)} on the same splits", rows)
+    return TableCard(lambda: f"{measure_name(state)} on the same splits", rows)
 
 
 def _value_span(values: np.ndarray, label: str, labelled: bool) -> Span:

@@ -52,7 +52,7 @@ class Control(Panel):
             self.act(lambda: self.binding.write(self._interpret(change.new)))
 
 
-class Choice(Control):
+class Dropdown(Control):
     """A drop-down list of {value: label}, or of what a function returns."""
 
     def __init__(
@@ -145,7 +145,7 @@ class Button(Panel):
         self.widget.on_click(lambda _: self.act(action))
 
 
-class Player(Control):
+class PlayButtons(Control):
     """Buttons that play through the whole numbers from `first` to `last`."""
 
     def __init__(self, first: int, last: Callable[[], int], binding: Binding) -> None:
@@ -180,5 +180,5 @@ def labelled_slider(
 
 def model_choice(state: Any) -> Panel:
     """Make the list of a state's models, which is shown only if there are several."""
-    choice = Choice("Model", lambda: {name: name for name in state.models}, bind(state, "model"))
+    choice = Dropdown("Model", lambda: {name: name for name in state.models}, bind(state, "model"))
     return choice.only_when(lambda: len(state.models) > 1)

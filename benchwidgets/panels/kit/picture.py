@@ -14,8 +14,8 @@ from matplotlib.transforms import Affine2D
 
 from . import theme
 from .panel import Panel
-from .plot import Key, Plot
-from .readouts import Notices, Numbers, Table
+from .plot import LegendKey, Plot
+from .readouts import Notices, Readings, TableCard
 from .replay import LINE_STYLES, PIXELS_PER_INCH, POINTS, replay
 from .theme import on_paper
 
@@ -54,7 +54,7 @@ class _Page:
         self._plots: list[tuple[Plot, float, float, float]] = []
 
     def lay_out(self, panels: Sequence[Panel], caption: str) -> None:
-        rows = _rows([p for p in panels if isinstance(p, Plot | Numbers | Table)])
+        rows = _rows([p for p in panels if isinstance(p, Plot | Readings | TableCard)])
         width = max(sum(_width(card) + _GAP for card in row) for row in rows) + _GAP
         y = self._paragraph(caption, _GAP, _GAP / 2, width - 2 * _GAP, 15) + 8
         for sentence in (s for p in panels if isinstance(p, Notices) for s in p.sentences()):
@@ -82,17 +82,17 @@ class _Page:
             halo = "bw-halo" in plot.widget._dom_classes
             replay(plot.figure, self.figure.add_axes(box, facecolor="none"), halo)
 
-    def _card(self, card: Plot | Numbers | Table, x: float, y: float) -> float:
+    def _card(self, card: Plot | Readings | TableCard, x: float, y: float) -> float:
         title, width = card.title if isinstance(card, Plot) else card.title(), _width(card)
         y = self._paragraph(title, x, y, width, 16, bold=True)
         if isinstance(card, Plot):
             self._plots.append((card, x, y, width))
             return self._legend(card.keys, x + 8, y + (card.height or _CARD), width - 8)
-        if isinstance(card, Numbers):
+        if isinstance(card, Readings):
             return self._numbers(card, x, y + 4, width)
         return self._table(card, x, y + 4, width)
 
-    def _legend(self, keys: Sequence[Key], left: float, y: float, width: float) -> float:
+    def _legend(self, keys: Sequence[LegendKey], left: float, y: float, width: float) -> float:
         x, bottom = left, y
         for key in keys:
             needed = 42 + 14 * _LETTER_WIDTH * len(key.text) * (1.12 if key.strong else 1)
@@ -104,7 +104,7 @@ class _Page:
             x += needed
         return bottom
 
-    def _swatch(self, key: Key, x: float, y: float) -> None:
+    def _swatch(self, key: LegendKey, x: float, y: float) -> None:
         colour = on_paper(key.colour)
         if key.shape == "none":
             return
@@ -125,7 +125,7 @@ class _Page:
             else Rectangle((x + 5, y - 7), 14, 14, **look)
         )
 
-    def _numbers(self, card: Numbers, x: float, y: float, width: float) -> float:
+    def _numbers(self, card: Readings, x: float, y: float, width: float) -> float:
         for line in card.lines():
             size, padding = (28, 10) if line.headline else (19, 3)
             room = width - 12 - 0.7 * size * len(line.value)
@@ -135,7 +135,7 @@ class _Page:
             y = self._rule(x, bottom, width)
         return y
 
-    def _table(self, card: Table, x: float, y: float, width: float) -> float:
+    def _table(self, card: TableCard, x: float, y: float, width: float) -> float:
         rows = card.rows()
         longest = [
             2 + max(*map(len, name.split() or [""]), *(min(len(r[i]), 26) for r in rows.body), 4)
@@ -205,13 +205,13 @@ class _Page:
 
 
 def _width(card: Panel) -> int:
-    if isinstance(card, Numbers):
+    if isinstance(card, Readings):
         return 340
     return _WIDE_CARD if getattr(card, "wide", False) else _CARD
 
 
-def _rows(cards: Sequence[Plot | Numbers | Table]) -> list[list[Plot | Numbers | Table]]:
-    rows: list[list[Plot | Numbers | Table]] = [[]]
+def _rows(cards: Sequence[Plot | Readings | TableCard]) -> list[list[Plot | Readings | TableCard]]:
+    rows: list[list[Plot | Readings | TableCard]] = [[]]
     widest = 2 * _CARD if len(cards) == 4 and all(_width(c) <= _CARD for c in cards) else None
     for card in cards:
         if rows[-1] and sum(map(_width, [*rows[-1], card])) > (widest or _WIDEST_ROW):

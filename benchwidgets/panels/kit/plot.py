@@ -25,7 +25,7 @@ _LARGEST_TEXT = 40.0
 
 
 @dataclass(frozen=True)
-class Key:
+class LegendKey:
     """One entry of a legend."""
 
     shape: Literal["solid", "pale", "hatched", "dot", "ring", "line", "dashed", "dotted", "none"]
@@ -47,7 +47,7 @@ class Plot(Panel):
         """Make a square figure, unless it is `wide` or has a `height` in pixels."""
         self.wide, self.height = wide, height or (HEIGHT if wide else None)
         self.title = ""
-        self.keys: Sequence[Key] = ()
+        self.keys: Sequence[LegendKey] = ()
         self.x = self.y = Span()
         self._marks: list[bqplot.Mark] = []
         self._scales = {
@@ -75,7 +75,7 @@ class Plot(Panel):
             self.figure.marks = self._marks
         super().refresh()
 
-    def caption(self, title: str, keys: Sequence[Key] = ()) -> None:
+    def caption(self, title: str, keys: Sequence[LegendKey] = ()) -> None:
         """Set the title and the legend."""
         if not self.changed("caption", title, *keys):
             return

@@ -9,7 +9,7 @@ from .panel import Panel, set_class
 
 
 @dataclass(frozen=True)
-class Number:
+class Reading:
     """One line of a list of numbers."""
 
     label: str
@@ -19,7 +19,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Rows:
+class TableContent:
     """The content of a table. `strong` is the row to highlight."""
 
     header: Sequence[str]
@@ -54,11 +54,11 @@ class Notices(Panel):
         set_class(self.widget, "bw-empty", not self.widget.value)
 
 
-class Numbers(Panel):
+class Readings(Panel):
     """A card that lists a few numbers, each with a note beneath its label."""
 
     def __init__(
-        self, title: str | Callable[[], str], lines: Callable[[], Sequence[Number]]
+        self, title: str | Callable[[], str], lines: Callable[[], Sequence[Reading]]
     ) -> None:
         super().__init__(bare.HTML(), "bw-card", "bw-narrow")
         self.title = title if callable(title) else lambda: title
@@ -73,11 +73,11 @@ class Numbers(Panel):
         )
 
 
-class Table(Panel):
+class TableCard(Panel):
     """A card with a table."""
 
     def __init__(
-        self, title: str | Callable[[], str], rows: Callable[[], Rows], *, wide: bool = True
+        self, title: str | Callable[[], str], rows: Callable[[], TableContent], *, wide: bool = True
     ) -> None:
         super().__init__(bare.HTML(), "bw-card", *["bw-wide"] * wide)
         self.title = title if callable(title) else lambda: title
@@ -93,7 +93,7 @@ def note(text: str | Callable[[], str]) -> Text:
     return Text(text, "bw-note")
 
 
-def table_html(rows: Rows) -> str:
+def table_html(rows: TableContent) -> str:
     """Write a table and its note."""
     header = "".join(f"<th>{escape(cell)}</th>" for cell in rows.header)
     body = "".join(

@@ -1,6 +1,6 @@
 """Write numbers and names for people to read."""
 
-from math import floor, isinf, isnan, log10
+from math import floor, inf, isfinite, isinf, isnan, log10
 
 UNDEFINED = "undefined"
 _CODES = {"0", "1", "-1"}
@@ -32,6 +32,26 @@ def quantity(value: float, digits: int = 3) -> str:
     if 10**digits - 0.5 <= abs(value) < 1e12:
         return signed(f"{value:,.0f}")
     return signed(f"{value + 0.0:.{digits}g}")
+
+
+def interval(low: float, high: float) -> str:
+    """Write a range with enough digits that its width can be read, or "none" if undefined."""
+    if isnan(low) or isnan(high):
+        return "none"
+    width, size = high - low, max(abs(low), abs(high))
+    if not 1e-12 * max(size, 1e-3) < width < 0.01 * max(1, min(size, 1e300) / 100):
+        return f"{rate(low)} to {rate(high)}"
+    return f"{to_within(low, width / 10)} to {to_within(high, width / 10)}"
+
+
+def to_within(value: float, error: float) -> str:
+    """Write a number with enough digits to be off by no more than half of `error`."""
+    if not (value and 0 < error < inf and isfinite(value)):
+        return quantity(value)
+    decimals = -floor(log10(error))
+    if 1e-6 <= abs(value) < 1e12 and decimals <= 15:
+        return signed(f"{value:,.{max(decimals, 0)}f}")
+    return signed(f"{value:.{min(max(decimals + floor(log10(abs(value))), 0), 16)}e}")
 
 
 def percent(share: float) -> str:

@@ -5,8 +5,8 @@ import numpy as np
 from ...simulation.studies import FRESH_ROWS, N_FEATURES
 from ...state.lab import LabState
 from ..kit import shapes, theme
-from ..kit.plot import Key, Plot
-from ..kit.readouts import Rows, Table
+from ..kit.plot import LegendKey, Plot
+from ..kit.readouts import TableCard, TableContent
 from ..kit.span import Span
 from ..kit.words import percent, signed
 
@@ -60,17 +60,17 @@ class EstimatesPlot(Plot):
         self.caption(
             f"{len(studies.true_risk):,} simulated studies",
             [
-                Key("pale", theme.ACCENT, "the studies"),
-                Key("dot", theme.ACCENT, "mean ± spread"),
-                Key("dashed", theme.INK, "the truth"),
+                LegendKey("pale", theme.ACCENT, "the studies"),
+                LegendKey("dot", theme.ACCENT, "mean ± spread"),
+                LegendKey("dashed", theme.INK, "the truth"),
             ],
         )
 
 
-def summary(state: LabState) -> Table:
+def summary(state: LabState) -> TableCard:
     """Return each method's bias, spread and cost."""
 
-    def rows() -> Rows:
+    def rows() -> TableContent:
         studies, is_leakage = state.studies, state.experiment != "schemes"
         sign, estimated = (-1, "accuracy") if is_leakage else (1, "error")
         body = [
@@ -96,9 +96,9 @@ def summary(state: LabState) -> Table:
         )
         if state.experiment == "patients" or (not is_leakage and "neighbor" in state.learner):
             note += f" It is measured on {FRESH_ROWS:,} fresh rows a study."
-        return Rows(header, body, note=note)
+        return TableContent(header, body, note=note)
 
-    return Table("Against the truth", rows, wide=False)
+    return TableCard("Against the truth", rows, wide=False)
 
 
 def story(state: LabState) -> str:

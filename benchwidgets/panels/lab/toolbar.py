@@ -1,7 +1,7 @@
 """The controls of ResamplingLab."""
 
 from ...state.lab import LabState
-from ..kit.controls import Choice, Stepper, bind, labelled_slider
+from ..kit.controls import Dropdown, Stepper, bind, labelled_slider
 from ..kit.panel import Panel, Swap, column, controls
 
 _EXPERIMENTS = {
@@ -33,10 +33,10 @@ def toolbar(state: LabState) -> Panel:
     def sliders() -> list[Panel]:
         return [controls(*(slider(name) for name in state._settings_in_use if name in _SLIDERS))]
 
-    learner = Choice("Learner", _LEARNERS, bind(state, "learner"))
+    learner = Dropdown("Learner", _LEARNERS, bind(state, "learner"))
     return column(
         controls(
-            Choice("Experiment", _EXPERIMENTS, bind(state, "experiment")),
+            Dropdown("Experiment", _EXPERIMENTS, bind(state, "experiment")),
             learner.only_when(lambda: "learner" in state._settings_in_use),
             Stepper("Seed", bind(state, "random_state")),
         ),

@@ -8,8 +8,8 @@ from ...metrics.probabilities import loss_shares
 from ...state.multiclass import MulticlassState
 from ..kit import shapes, theme
 from ..kit.panel import Panel, Swap, cards
-from ..kit.plot import Key, Plot
-from ..kit.readouts import Rows, Table, note
+from ..kit.plot import LegendKey, Plot
+from ..kit.readouts import TableCard, TableContent, note
 from ..kit.span import Span, counting_ticks
 from ..kit.words import UNDEFINED, percent, plural, quantity, rate
 
@@ -22,7 +22,9 @@ def loss(state: MulticlassState) -> list[Panel]:
     def figures() -> list[Panel]:
         if not state.has_probabilities:
             return [note("Cross-entropy needs probabilities, not predicted classes.")]
-        return [cards(LossPlot(state), Table("The samples that cost most", lambda: _worst(state)))]
+        return [
+            cards(LossPlot(state), TableCard("The samples that cost most", lambda: _worst(state)))
+        ]
 
     return [Swap(lambda: state.has_probabilities, figures)]
 
@@ -55,19 +57,19 @@ class LossPlot(Plot):
         self.pin(self._infinite, 0, 1, text=[infinite])
         worst = ceil(n / 10)
         share = _share(loss_shares(losses)[:worst].sum())
-        keys = [Key("dashed", theme.INK, "the mean")] * (not n_infinite)
-        keys.append(Key("solid", theme.ACCENT, f"share of the worst {worst:,}: {share}"))
+        keys = [LegendKey("dashed", theme.INK, "the mean")] * (not n_infinite)
+        keys.append(LegendKey("solid", theme.ACCENT, f"share of the worst {worst:,}: {share}"))
         self.caption(f"Cross-entropy {rate(mean)}", keys)
 
 
-def _worst(state: MulticlassState) -> Rows:
+def _worst(state: MulticlassState) -> TableContent:
     worst = state.samples().head(_WORST_LISTED)
     body = [
         [str(index), str(true), rate(chance), quantity(loss), _share(share)]
         for index, (true, _, chance, loss, share) in zip(worst.index, worst.to_numpy(), strict=True)
     ]
     header = ["Index", "True class", "Its probability", "Loss", "Share"]
-    return Rows(header, body, note="In Python, state.samples() lists them all.")
+    return TableContent(header, body, note="In Python, state.samples() lists them all.")
 
 
 def _share(share: float) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...metrics import ClassMatrix
 from ..kit import shapes, theme
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import shorten
 
@@ -66,8 +66,8 @@ class ClassMatrixPlot(Plot):
             texts = [_percentage(share) for share in shares[rows, columns]]
         self.place(self._cells, columns + 0.5, rows + 0.5, text=texts)
         of = "predicted" if values == "prediction" else "true"
-        keys = [Key("solid", _CORRECT, "correct"), Key("solid", _WRONG, "error")]
-        note = Key("none", theme.MUTED, f"shaded by share of the {of} class; blank is 0")
+        keys = [LegendKey("solid", _CORRECT, "correct"), LegendKey("solid", _WRONG, "error")]
+        note = LegendKey("none", theme.MUTED, f"shaded by share of the {of} class; blank is 0")
         self.caption(_TITLES[values], [*keys, note])
 
     def _draw_frame(self, classes: tuple[Any, ...]) -> None:

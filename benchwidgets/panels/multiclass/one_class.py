@@ -7,9 +7,9 @@ from ...metrics.outline import outline_thresholds
 from ...state.counts import CountsState
 from ...state.multiclass import MulticlassState
 from ..kit import shapes, theme
-from ..kit.controls import Binding, Choice, bind
+from ..kit.controls import Binding, Dropdown, bind
 from ..kit.panel import Panel, Swap, cards, controls
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.readouts import note
 from ..kit.span import Span
 from ..kit.words import plural, rate, shorten
@@ -51,8 +51,8 @@ def one_class(state: MulticlassState) -> list[Panel]:
     )
     return [
         controls(
-            Choice("Class", {label: str(label) for label in classes}, bind(state, "positive")),
-            Choice("Against", rivals, rival),
+            Dropdown("Class", {label: str(label) for label in classes}, bind(state, "positive")),
+            Dropdown("Against", rivals, rival),
             note(left_out),
         ),
         Swap(lambda: state.has_probabilities, figures),
@@ -86,8 +86,8 @@ class ClassROC(Plot):
         self.place(self._fill, *shapes.down_to_axis(*line))
         self.place(self._point, state.confusion.fpr, state.confusion.tpr)
         keys = [
-            Key("line", theme.ACCENT, f"AUC {rate(sweep.roc_auc)}", strong=True),
-            Key("dot", theme.INK, "the matrix’s calls"),
+            LegendKey("line", theme.ACCENT, f"AUC {rate(sweep.roc_auc)}", strong=True),
+            LegendKey("dot", theme.INK, "the matrix’s calls"),
         ]
         self.caption("ROC curve", keys)
 
@@ -115,8 +115,8 @@ class CalibrationPlot(Plot):
         self.place(self._intervals, *shapes.segments(bins.predicted, low, bins.predicted, high))
         self.place(self._dots, bins.predicted, bins.observed)
         keys = [
-            Key("dot", theme.POSITIVE, "a bin of all the samples, with its 95% interval"),
-            Key("dashed", theme.MUTED, "calibrated"),
+            LegendKey("dot", theme.POSITIVE, "a bin of all the samples, with its 95% interval"),
+            LegendKey("dashed", theme.MUTED, "calibrated"),
         ]
         self.caption(f"Calibration of {shorten(str(state.positive), 22)}", keys)
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...state.multiclass import MulticlassState
 from ...state.view import MulticlassView
 from ..kit import shapes, theme
-from ..kit.readouts import Rows, Table
+from ..kit.readouts import TableCard, TableContent
 from ..kit.words import UNDEFINED, quantity, rate
 from .matrix import ClassMatrixPlot
 
@@ -46,10 +46,10 @@ class ChoosingMatrix(ClassMatrixPlot):
         self.view.set_shown("class", True)
 
 
-def per_class(state: MulticlassState, view: MulticlassView) -> Table:
+def per_class(state: MulticlassState, view: MulticlassView) -> TableCard:
     """Return each class's measures against the rest, and their averages."""
 
-    def rows() -> Rows:
+    def rows() -> TableContent:
         matrix, each = state.matrix, state.matrix.per_class
         columns = [[rate(value) for value in getattr(each, key)] for key in _MEASURES]
         body = [
@@ -63,17 +63,17 @@ def per_class(state: MulticlassState, view: MulticlassView) -> Table:
         if any(UNDEFINED in row for row in body):
             note += " Precision is undefined for a class never called, recall for one never true."
         chosen = state.classes.index(state.positive) if "class" in view.shown else None
-        return Rows(["Class", "n", *_MEASURES.values()], body, chosen, note)
+        return TableContent(["Class", "n", *_MEASURES.values()], body, chosen, note)
 
-    table = Table(lambda: f"Each class; accuracy {rate(state.matrix.accuracy)}", rows)
+    table = TableCard(lambda: f"Each class; accuracy {rate(state.matrix.accuracy)}", rows)
     table.widget.add_class("bw-compact")
     return table
 
 
-def comparison(state: MulticlassState) -> Table:
+def comparison(state: MulticlassState) -> TableCard:
     """Return the table of every model."""
 
-    def rows() -> Rows:
+    def rows() -> TableContent:
         body = [
             [
                 name,
@@ -84,6 +84,6 @@ def comparison(state: MulticlassState) -> Table:
             for name, model in state._models.items()
         ]
         header = ["Model", "Accuracy", "Macro F1", "Cross-entropy"]
-        return Rows(header, body, state.models.index(state.model))
+        return TableContent(header, body, state.models.index(state.model))
 
-    return Table("Models", rows)
+    return TableCard("Models", rows)

@@ -11,7 +11,7 @@ from ..kit.cloud import Cloud
 from ..kit.controls import Binding, Button, labelled_slider
 from ..kit.grips import Grips
 from ..kit.panel import Panel
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import quantity, shorten
 
@@ -78,12 +78,12 @@ class LinePlot(Plot):
         sign = "−" if state.slope < 0 else "+"
         intercept, slope = (quantity(state.scale * v) for v in (state.intercept, abs(state.slope)))
         keys = [
-            Key("line", theme.INK, f"ŷ = {intercept} {sign} {slope} x", strong=True),
-            Key("dashed", theme.MUTED, "the mean"),
+            LegendKey("line", theme.INK, f"ŷ = {intercept} {sign} {slope} x", strong=True),
+            LegendKey("dashed", theme.MUTED, "the mean"),
         ]
         self.caption("Drag the line by its handles", [*keys, self._draw_squares()])
 
-    def _draw_squares(self) -> Key:
+    def _draw_squares(self) -> LegendKey:
         state, fit = self.state, self.state.residuals
         rows = slice(None, None, -(-len(state._x) // _MOST_SQUARES))
         x, true = self.x.to_unit(state._x[rows]), self.y.to_unit(fit.y_true[rows])
@@ -94,7 +94,7 @@ class LinePlot(Plot):
         self.pin(self._squares, *squares, **look)
         self.pin(self._sticks, *shapes.segments(x, true, x, predicted.clip(0, 1)))
         some = f" of {len(x)} rows" * (len(x) < len(state._x))
-        return Key("pale", theme.ACCENT, f"squared residuals{some}")
+        return LegendKey("pale", theme.ACCENT, f"squared residuals{some}")
 
     def _heights(self, across: np.ndarray) -> np.ndarray:
         state = self.state

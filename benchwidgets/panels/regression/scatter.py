@@ -9,7 +9,7 @@ from ...metrics import Residuals
 from ...state.regression import LineState, RegressionState
 from ..kit import theme
 from ..kit.cloud import Cloud
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import shorten
 
@@ -35,7 +35,10 @@ class PredictedAgainstTrue(Plot):
         self.set_axes(span, replace(span, label="Predicted"))
         self._cloud.place(fit.y_true, fit.y_pred, self._colour())
         self.place(self._mean, [span.low, span.high], [fit.mean] * 2)
-        keys = [Key("line", theme.INK, "perfect"), Key("dashed", theme.MUTED, "always the mean")]
+        keys = [
+            LegendKey("line", theme.INK, "perfect"),
+            LegendKey("dashed", theme.MUTED, "always the mean"),
+        ]
         self.caption("Predicted against true", keys)
 
 
@@ -62,4 +65,4 @@ class ResidualPlot(Plot):
         across = Span.around([along.min(), along.max()], label)
         self.set_axes(across, Span.around([-reach, reach], "True − predicted"))
         self._cloud.place(along, values, theme.colour_of(state))
-        self.caption("Residuals", [Key("line", theme.INK, "no error")])
+        self.caption("Residuals", [LegendKey("line", theme.INK, "no error")])

@@ -5,7 +5,7 @@ from math import isnan
 from ...state.regression import RegressionState
 from ..kit import shapes, theme
 from ..kit.plot import Plot
-from ..kit.readouts import Number, Numbers, Rows, Table
+from ..kit.readouts import Reading, Readings, TableCard, TableContent
 from ..kit.span import Span
 from ..kit.words import quantity, rate
 
@@ -42,26 +42,26 @@ class SumsPlot(Plot):
         self.caption("Sums of squared errors")
 
 
-def fit_numbers(state: RegressionState) -> Numbers:
+def fit_numbers(state: RegressionState) -> Readings:
     """Return the card with R² and the other measures."""
 
-    def lines() -> list[Number]:
+    def lines() -> list[Reading]:
         fit = state.residuals
         about_r2 = "1 − RSS / TSS" + "; worse than the mean" * (fit.r2 < -1e-12)
         about_r = "not R²: it forgives any shift or scaling"
         if isnan(fit.squared_correlation):
             about_r = "the predictions are constant" if fit.tss else "the truth is constant"
         return [
-            Number("R²", rate(fit.r2), about_r2 if fit.tss else "the truth is constant", True),
-            Number("RMSE", quantity(fit.rmse)),
-            Number("MAE", quantity(fit.mae)),
-            Number("Squared correlation", rate(fit.squared_correlation), about_r),
+            Reading("R²", rate(fit.r2), about_r2 if fit.tss else "the truth is constant", True),
+            Reading("RMSE", quantity(fit.rmse)),
+            Reading("MAE", quantity(fit.mae)),
+            Reading("Squared correlation", rate(fit.squared_correlation), about_r),
         ]
 
-    return Numbers("", lines)
+    return Readings("", lines)
 
 
-def comparison(state: RegressionState) -> Table:
+def comparison(state: RegressionState) -> TableCard:
     """Return the table of every model."""
     keys = [key for key in MEASURES if key != "tss"]
 
@@ -71,6 +71,7 @@ def comparison(state: RegressionState) -> Table:
         return [model, *(writers.get(key, quantity)(getattr(fit, key)) for key in keys)]
 
     header = ["Model", *(MEASURES[key] for key in keys)]
-    return Table(
-        "Models", lambda: Rows(header, [*map(row, state.models)], state.models.index(state.model))
+    return TableCard(
+        "Models",
+        lambda: TableContent(header, [*map(row, state.models)], state.models.index(state.model)),
     )

@@ -6,7 +6,7 @@ from ...simulation import wave
 from ...simulation.network import GRID
 from ...state.risk import RiskState
 from ..kit import theme
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 
 _MOST_DOTS = 300
@@ -51,11 +51,11 @@ class ModelPlot(Plot):
         self.caption(
             "The model on its training rows",
             [
-                Key("line", theme.ACCENT, "model"),
-                Key("line", theme.FAINT, "truth"),
-                Key("dot", theme.POSITIVE, "positive"),
-                Key("dot", theme.NEGATIVE, "negative"),
-                Key("ring", theme.MUTED, "error"),
-                *[Key("none", theme.MUTED, f"{len(x)} of {n:,} rows drawn")] * (n > len(x)),
+                LegendKey("line", theme.ACCENT, "model"),
+                LegendKey("line", theme.FAINT, "truth"),
+                LegendKey("dot", theme.POSITIVE, "positive"),
+                LegendKey("dot", theme.NEGATIVE, "negative"),
+                LegendKey("ring", theme.MUTED, "error"),
+                *[LegendKey("none", theme.MUTED, f"{len(x)} of {n:,} rows drawn")] * (n > len(x)),
             ],
         )

@@ -9,8 +9,8 @@ from ...simulation.wave import BEST_RISK
 from ...state.risk import MOST_PIECES, RiskState
 from ..kit import theme
 from ..kit.cursor import Cursor
-from ..kit.plot import Key, Plot
-from ..kit.readouts import Number, Numbers
+from ..kit.plot import LegendKey, Plot
+from ..kit.readouts import Reading, Readings
 from ..kit.span import Span
 from ..kit.words import rate
 
@@ -65,10 +65,10 @@ class RiskCurves(Plot):
             self.place(line, *((along, heights[name]) if name in names else ([], [])))
         self._cursor.place(along[state._position], [h[state._position] for h in heights.values()])
         keys = [
-            Key("line" if _LINES[name][1] == "solid" else "dashed", _LINES[name][0], label)
+            LegendKey("line" if _LINES[name][1] == "solid" else "dashed", _LINES[name][0], label)
             for name, label in names.items()
         ]
-        self.caption("Risk", [*keys, Key("dotted", theme.MUTED, "Best possible")])
+        self.caption("Risk", [*keys, LegendKey("dotted", theme.MUTED, "Best possible")])
 
     def _move(self, x: float) -> None:
         setattr(
@@ -76,10 +76,10 @@ class RiskCurves(Plot):
         )
 
 
-def risk_numbers(state: RiskState) -> Numbers:
+def risk_numbers(state: RiskState) -> Readings:
     """Return the card with the present model's risks."""
 
-    def lines() -> list[Number]:
+    def lines() -> list[Reading]:
         notes = {
             "empirical_risk": "on the training rows",
             "validation_error": f"on {N_VALIDATION} other rows; optimistic if it picks the epoch",
@@ -87,12 +87,12 @@ def risk_numbers(state: RiskState) -> Numbers:
             "bound": _about_the_bound(state),
         }
         found = [
-            Number(label, rate(getattr(state, name)), notes[name], name == "expected_risk")
+            Reading(label, rate(getattr(state, name)), notes[name], name == "expected_risk")
             for name, label in _NAMES[state.experiment].items()
         ]
-        return [*found, Number("Best possible", rate(BEST_RISK), "the labels are noisy")]
+        return [*found, Reading("Best possible", rate(BEST_RISK), "the labels are noisy")]
 
-    return Numbers("This model", lines)
+    return Readings("This model", lines)
 
 
 def _about_the_bound(state: RiskState) -> str:

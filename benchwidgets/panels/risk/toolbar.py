@@ -2,7 +2,7 @@
 
 from ...simulation.network import EPOCHS, LAST_EPOCH, N_UNITS
 from ...state.risk import MOST_PIECES, RiskState
-from ..kit.controls import Button, Choice, Stepper, bind, labelled_slider
+from ..kit.controls import Button, Dropdown, Stepper, bind, labelled_slider
 from ..kit.panel import Panel, Swap, column, controls
 
 _EXPERIMENTS = {"complexity": "Complexity and sample size", "early_stopping": "Early stopping"}
@@ -30,7 +30,7 @@ def toolbar(state: RiskState) -> Panel:
 
     return column(
         controls(
-            Choice("Experiment", _EXPERIMENTS, bind(state, "experiment")),
+            Dropdown("Experiment", _EXPERIMENTS, bind(state, "experiment")),
             Stepper("Seed", bind(state, "random_state")),
         ),
         controls(Swap(lambda: state.experiment, sliders)),

@@ -4,7 +4,7 @@ from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
 from ..kit.controls import bind, checkbox, labelled_slider
 from ..kit.panel import Panel, cards, controls
-from ..kit.readouts import Number, Numbers
+from ..kit.readouts import Reading, Readings
 from ..kit.sections import shown_binding
 from ..kit.words import rate
 from .choose import cost_fields
@@ -18,14 +18,14 @@ _HUNDREDTHS = [i / 100 for i in range(1, 101)]
 def roc_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
     """Return the ROC plot's switches, and the partial AUC."""
 
-    def lines() -> list[Number]:
+    def lines() -> list[Reading]:
         sweep, limit = state.sweep, view.partial_auc_limit
         raw, standardized = sweep.partial_auc(limit), sweep.partial_auc(limit, standardized=True)
         others = {m: state.sweep_of(m) for m in state.models if m != state.model}
         return [
-            Number("Raw", rate(raw), f"of at most {limit:g}"),
-            Number("Standardised", rate(standardized), "McClish: 0.5 is chance, 1 is ideal"),
-            *(Number(m, rate(s.partial_auc(limit)), "raw, to compare") for m, s in others.items()),
+            Reading("Raw", rate(raw), f"of at most {limit:g}"),
+            Reading("Standardised", rate(standardized), "McClish: 0.5 is chance, 1 is ideal"),
+            *(Reading(m, rate(s.partial_auc(limit)), "raw, to compare") for m, s in others.items()),
         ]
 
     limits = [0.001, 0.002, 0.005, *_HUNDREDTHS]
@@ -35,19 +35,21 @@ def roc_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
             labelled_slider("Up to FPR", limits, bind(view, "partial_auc_limit")),
             *(field.only_when(lambda: "cost_line" in view.shown) for field in cost_fields(state)),
         ),
-        cards(Numbers(lambda: f"Partial AUC, FPR 0 to {view.partial_auc_limit:g}", lines)),
+        cards(Readings(lambda: f"Partial AUC, FPR 0 to {view.partial_auc_limit:g}", lines)),
     ]
 
 
 def pr_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
     """Return the two areas under the PR curve, and the precision at a chosen recall."""
 
-    def lines() -> list[Number]:
+    def lines() -> list[Reading]:
         sweep, recall = state.sweep, view.min_recall
         return [
-            Number("Average precision", rate(sweep.average_precision), "steps, as in scikit-learn"),
-            Number("Continuous integral", rate(sweep.pr_auc_integral), "smooth, as in R’s PRROC"),
-            Number(
+            Reading(
+                "Average precision", rate(sweep.average_precision), "steps, as in scikit-learn"
+            ),
+            Reading("Continuous integral", rate(sweep.pr_auc_integral), "smooth, as in R’s PRROC"),
+            Reading(
                 f"Precision at recall {recall:g}",
                 rate(sweep.precision_at_recall(recall)),
                 "the highest with at least that recall",
@@ -57,7 +59,7 @@ def pr_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
     recall = labelled_slider("At recall", _HUNDREDTHS, bind(view, "min_recall"))
     return [
         controls(*_switches(view, PR_OVERLAYS), recall),
-        cards(Numbers(lambda: "PR summaries" + at_prevalence(state), lines)),
+        cards(Readings(lambda: "PR summaries" + at_prevalence(state), lines)),
     ]
 
 

@@ -4,13 +4,14 @@ import numpy as np
 
 from ...metrics.areas import pair_wins
 from ...metrics.arrays import Floats
+from ...metrics.curves import ranking_of
 from ...state.stops import roundest_alike
 from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
 from ..kit import shapes, theme
-from ..kit.controls import Binding, Choice, Player, bind, labelled_slider, model_choice
+from ..kit.controls import Binding, Dropdown, PlayButtons, bind, labelled_slider, model_choice
 from ..kit.panel import Panel, controls
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import plural, quantity, rate
 
@@ -34,8 +35,8 @@ def step_controls(state: ThresholdState, view: ClassifierView) -> Panel:
     step = Binding(lambda: step_of(state), go_to)
     return controls(
         labelled_slider("Step", lambda: range(last() + 1), step, lambda k: f"{k} of {last()}"),
-        Player(0, last, step),
-        Choice("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve")),
+        PlayButtons(0, last, step),
+        Dropdown("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve")),
         model_choice(state),
     )
 
@@ -94,8 +95,10 @@ class GrowingCurve(Plot):
         self.caption(
             "ROC curve so far" if is_roc else "Precision-recall curve so far",
             [
-                Key("pale", colour[0], f"{'AUC' if is_roc else 'AP'} at the end: {rate(total)}"),
-                Key("dashed", theme.MUTED, "chance"),
+                LegendKey(
+                    "pale", colour[0], f"{'AUC' if is_roc else 'AP'} at the end: {rate(total)}"
+                ),
+                LegendKey("dashed", theme.MUTED, "chance"),
             ],
         )
 
@@ -112,7 +115,7 @@ class PairGrid(Plot):
 
     def draw(self) -> None:
         state = self.state
-        ranking, colour = state.sweep._ranking, theme.colour_of(state)
+        ranking, colour = ranking_of(state.sweep), theme.colour_of(state)
         positives, negatives = ranking.positives.values[::-1], ranking.negatives.values[::-1]
         self.set_axes(
             _score_axis(ranking.sign * negatives, "Negative’s score"),
@@ -132,8 +135,8 @@ class PairGrid(Plot):
         self.caption(
             "Positive-negative pairs",
             [
-                Key("solid", colour, "the positive ranks first; a tie counts half"),
-                Key(
+                LegendKey("solid", colour, "the positive ranks first; a tie counts half"),
+                LegendKey(
                     "none",
                     theme.INK,
                     f"AUC = {wins.sum():g} of {wins.size} pairs = {rate(state.sweep.roc_auc)}",

@@ -11,11 +11,11 @@ from ...state.stops import under_the_mouse
 from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
 from ..kit import shapes, theme
-from ..kit.controls import Binding, Button, Choice, NumberField, bind
+from ..kit.controls import Binding, Button, Dropdown, NumberField, bind
 from ..kit.cursor import Cursor
 from ..kit.panel import Panel, cards, controls
 from ..kit.plot import Plot
-from ..kit.readouts import Notices, Number, Numbers
+from ..kit.readouts import Notices, Reading, Readings
 from ..kit.span import Span
 from ..kit.words import quantity, rate
 from .naming import at_prevalence, measure_line
@@ -58,15 +58,15 @@ def choose_threshold(state: ThresholdState, view: ClassifierView) -> list[Panel]
     def only_for(criterion: str, field: Panel) -> Panel:
         return field.only_when(lambda: view.criterion == criterion)
 
-    def lines() -> list[Number]:
+    def lines() -> list[Reading]:
         found = [measure_line(state, key) for key in ("precision", "recall", "fpr", "youden_j")]
-        f_score = Number(f"F-score, β = {view.beta:g}", rate(state.confusion.fbeta(view.beta)))
+        f_score = Reading(f"F-score, β = {view.beta:g}", rate(state.confusion.fbeta(view.beta)))
         return [*found, f_score, cost_line(state)]
 
     labels = {criterion: label for criterion, (label, _) in _CRITERIA.items()}
     return [
         controls(
-            Choice("Criterion", labels, Binding(lambda: view.criterion, set_criterion)),
+            Dropdown("Criterion", labels, Binding(lambda: view.criterion, set_criterion)),
             only_for("f_score", NumberField("β", bind(view, "beta"))),
             *(only_for(name, NumberField("Limit", bind(view, name))) for name in CONSTRAINTS),
             *(
@@ -74,12 +74,12 @@ def choose_threshold(state: ThresholdState, view: ClassifierView) -> list[Panel]
                 for field in cost_fields(state)
             ),
             Button("Go to the best", go, primary=True),
-            Choice("Plot", _NAMES, bind(view, "plotted")),
+            Dropdown("Plot", _NAMES, bind(view, "plotted")),
         ),
         Notices(notices),
         cards(
             AgainstThreshold(state, view),
-            Numbers(lambda: "This threshold" + at_prevalence(state), lines),
+            Readings(lambda: "This threshold" + at_prevalence(state), lines),
         ),
     ]
 
@@ -92,11 +92,11 @@ def cost_fields(state: ThresholdState) -> list[Panel]:
     ]
 
 
-def cost_line(state: ThresholdState) -> Number:
+def cost_line(state: ThresholdState) -> Reading:
     """Return the expected cost at the present threshold."""
     cost = state.confusion.expected_cost(state.cost_fp, state.cost_fn)
     note = f"a sample; FP costs {state.cost_fp:g}, FN {state.cost_fn:g}"
-    return Number("Expected cost", quantity(cost), note)
+    return Reading("Expected cost", quantity(cost), note)
 
 
 class AgainstThreshold(Plot):

@@ -8,8 +8,8 @@ from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
 from ..kit import shapes, theme
 from ..kit.panel import Panel, cards
-from ..kit.plot import Key, Plot
-from ..kit.readouts import Rows, Table
+from ..kit.plot import LegendKey, Plot
+from ..kit.readouts import TableCard, TableContent
 from ..kit.span import Span
 from ..kit.words import plural, quantity, rate, shorten
 from .naming import at_prevalence
@@ -34,12 +34,12 @@ def compare(state: ClassifierState) -> list[Panel]:
         threshold = written_threshold(sweep, state.threshold_of(model))
         return [model, rate(sweep.roc_auc), rate(sweep.average_precision), threshold, *measures]
 
-    def rows() -> Rows:
+    def rows() -> TableContent:
         header = ["Model", *["AUC", "AP", "Threshold"] * has_curves]
         header += [MEASURES[key].name for key in keys]
-        return Rows(header, [row(m) for m in state.models], state.models.index(state.model))
+        return TableContent(header, [row(m) for m in state.models], state.models.index(state.model))
 
-    table = Table(lambda: "Models" + at_prevalence(state), rows)
+    table = TableCard(lambda: "Models" + at_prevalence(state), rows)
     return [cards(table, *([LeadPlot(state)] if isinstance(state, ThresholdState) else []))]
 
 
@@ -54,7 +54,7 @@ class LeadPlot(Plot):
         self._names = self.text(15, align="start", offset=(0, -11))
         self._selected = self.line(theme.INK, 2)
         self.on_click(self._select)
-        self._keys: list[Key] = []
+        self._keys: list[LegendKey] = []
 
     def draw(self) -> None:
         state = self.state
@@ -81,7 +81,7 @@ class LeadPlot(Plot):
             outlines.append((np.append(0, x[:, :4]), np.append(track + 0.8, y[:, :4])))
             if own:  # an empty track says the rest
                 words = f"{shorten(model, 28)}: {_in_words(own)}"
-                self._keys.append(Key("solid", theme.colour_of(self.state, model), words))
+                self._keys.append(LegendKey("solid", theme.colour_of(self.state, model), words))
         colours = [theme.colour_of(self.state, model) for model in models]
         fills = {"colors": colours, "fill_opacities": [1] * len(models)}
         self.place(self._ranges, *shapes.as_rows(outlines), **fills)

@@ -9,11 +9,11 @@ from ...metrics.arrays import Floats
 from ...metrics.outline import outline_thresholds
 from ...state.simulated import SimulatedState
 from ...state.stops import roundest_alike
-from ...state.threshold import ThresholdState
+from ...state.threshold import ThresholdState, uncertainty_of
 from ...state.view import ClassifierView
 from ..kit import shapes, theme
 from ..kit.grips import Grips
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import percent, rate
 
@@ -60,7 +60,7 @@ class CurvePlot(Plot):
     def add_underlays(self) -> None:
         """Add further marks, beneath the curves."""
 
-    def draw_curves(self) -> list[Key]:
+    def draw_curves(self) -> list[LegendKey]:
         """Draw every model's curve and the operating point, and return their legend."""
         state = self.state
         sweeps = {model: self.sweep_of(model) for model in state.models}
@@ -75,7 +75,7 @@ class CurvePlot(Plot):
         self.place(self._point, *(([], []) if np.isnan(y) else ([0, x, x], [y, y, 0])))
         names = {model: "" if model == "model" else f"{model}, " for model in areas}
         keys = [
-            Key(
+            LegendKey(
                 "line",
                 theme.colour_of(state, model),
                 f"{names[model]}{self.area_name} {rate(area)}",
@@ -85,26 +85,26 @@ class CurvePlot(Plot):
         ]
         return keys + self._draw_truth() + self._draw_band()
 
-    def _draw_truth(self) -> list[Key]:
+    def _draw_truth(self) -> list[LegendKey]:
         state = self.state
         if not isinstance(state, SimulatedState):
             return []
         if self.changed("truth", state.truth, state.sweep.prevalence):
             line = self.coordinates(state.truth.curve(state.sweep.prevalence))
             self.place(self._truth, *shapes.thin(*line))
-        return [Key("line", theme.FAINT, "true curve")]
+        return [LegendKey("line", theme.FAINT, "true curve")]
 
-    def _draw_band(self) -> list[Key]:
+    def _draw_band(self) -> list[LegendKey]:
         state, view = self.state, self.view
         # Intervals come from real counts, which a reweighted PR curve no longer shows.
         if "band" not in view.shown or (self.kind == "pr" and state.prevalence is not None):
             self.clear(self._band)
             return []
-        band = state._uncertainty(view.level, view.by_group).band(state.model, self.kind)
+        band = uncertainty_of(state, view.level, view.by_group).band(state.model, self.kind)
         colour = theme.colour_of(state)
         around = np.append(band.x, band.x[::-1]), np.append(band.high, band.low[::-1])
         self.place(self._band, *around, colors=[colour])
-        return [Key("pale", colour, f"pointwise {percent(view.level)} band")]
+        return [LegendKey("pale", colour, f"pointwise {percent(view.level)} band")]
 
     @property
     def selected_line(self) -> tuple[Floats, Floats]:

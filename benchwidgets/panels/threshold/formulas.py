@@ -9,9 +9,9 @@ from ...metrics import MEASURES, Measure
 from ...state.classifier import ClassifierState
 from ...state.view import ClassifierView
 from ..kit import theme
-from ..kit.controls import Choice, bind
+from ..kit.controls import Dropdown, bind
 from ..kit.panel import Panel, cards, controls
-from ..kit.readouts import Number, Numbers, element
+from ..kit.readouts import Reading, Readings, element
 from ..kit.words import quantity, rate
 from .naming import at_prevalence
 
@@ -30,10 +30,13 @@ _ALSO = {
 def formulas(state: ClassifierState, view: ClassifierView) -> list[Panel]:
     """Return the list of measures and the chosen one's formula."""
     names = {k: f"{m.name} ({_ALSO[k]})" if k in _ALSO else m.name for k, m in MEASURES.items()}
-    return [controls(Choice("Measure", names, bind(view, "measure"))), cards(Formula(state, view))]
+    return [
+        controls(Dropdown("Measure", names, bind(view, "measure"))),
+        cards(Formula(state, view)),
+    ]
 
 
-class Formula(Numbers):
+class Formula(Readings):
     """Stacked fractions on screen, and the same as plain lines in a picture."""
 
     def __init__(self, state: ClassifierState, view: ClassifierView) -> None:
@@ -63,13 +66,13 @@ class Formula(Numbers):
         measure = self._measure
         return " = ".join([measure.name, *measure.synonyms]) if measure.synonyms else ""
 
-    def _lines(self) -> list[Number]:
+    def _lines(self) -> list[Reading]:
         measure = self._measure
         filled = _CELL.sub(lambda cell: self._count(cell[0]), measure.formula)
         value = rate(measure(self.state.confusion))
         return [
-            Number(measure.formula, value, f"= {filled}", headline=True),
-            Number(self._synonyms(), ""),
+            Reading(measure.formula, value, f"= {filled}", headline=True),
+            Reading(self._synonyms(), ""),
         ]
 
 

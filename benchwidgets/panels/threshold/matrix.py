@@ -10,7 +10,7 @@ from ...state.classifier import ClassifierState
 from ...state.counts import CountsState
 from ...state.view import ClassifierView
 from ..kit import shapes, theme
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import percent, quantity, shorten
 from .naming import CELL_NAMES, at_prevalence, class_names
@@ -62,8 +62,8 @@ class MatrixPlot(Plot):
         self._draw_cells()
         title = "Confusion matrix" if state.prevalence is None else "Expected counts"
         keys = [
-            Key("pale", theme.MUTED, "% of the true class"),
-            Key("hatched", theme.MUTED, "error"),
+            LegendKey("pale", theme.MUTED, "% of the true class"),
+            LegendKey("hatched", theme.MUTED, "error"),
         ]
         self.caption(title + at_prevalence(state), self._light_up() or keys)
 
@@ -82,7 +82,7 @@ class MatrixPlot(Plot):
             size=np.repeat([float(size), 14.0], len(CELLS)),
         )
 
-    def _light_up(self) -> list[Key]:
+    def _light_up(self) -> list[LegendKey]:
         """Pick out the cells of the view's formula, and return the legend for that."""
         if "formulas" not in self.view.shown:
             self.clear(self._veil, self._denominator, self._numerator)
@@ -95,7 +95,10 @@ class MatrixPlot(Plot):
         is_a_block = below.sum() != 3
         outline = shapes.boxes(*edges) if is_a_block else _squares(x[below], y[below], 0.25)
         self.pin(self._denominator, *outline)
-        return [Key("line", theme.INK, "numerator"), Key("dashed", theme.INK, "denominator")]
+        return [
+            LegendKey("line", theme.INK, "numerator"),
+            LegendKey("dashed", theme.INK, "denominator"),
+        ]
 
     def _list_samples(self, x: float, y: float) -> None:
         self.view.cell = LAYOUTS[self.view.matrix_layout][0][int(x > 0.5) + 2 * int(y < 0.5)]

@@ -6,7 +6,7 @@ from ...metrics import MEASURES
 from ...state.classifier import ClassifierState
 from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
-from ..kit.readouts import Number
+from ..kit.readouts import Reading
 from ..kit.words import class_name, percent, quantity, rate
 
 CELL_NAMES = {
@@ -50,7 +50,7 @@ def summary(state: ClassifierState) -> str:
     return f"{model}the positive class is {class_names(state)[0]}"
 
 
-def measure_line(state: ClassifierState, key: str, label: str = "") -> Number:
+def measure_line(state: ClassifierState, key: str, label: str = "") -> Reading:
     """Return a measure's value with the counts behind it, or with why it is undefined."""
     measure, counts = MEASURES[key], state.confusion
     value = measure(counts)
@@ -63,4 +63,4 @@ def measure_line(state: ClassifierState, key: str, label: str = "") -> Number:
         part, whole = map(quantity, measure.fraction(state.observed if real else counts))
         group = _GROUPS.get(measure.denominator, "samples")
         note = f"{'' if real else 'expected '}{part} of {whole} {group}"
-    return Number(label or measure.name, rate(value), note)
+    return Reading(label or measure.name, rate(value), note)

@@ -7,8 +7,8 @@ from ...metrics.arrays import Floats
 from ...metrics.outline import continuous_pr
 from ...state.threshold import ThresholdState
 from ..kit import shapes, theme
-from ..kit.plot import Key
-from ..kit.readouts import Number, Numbers
+from ..kit.plot import LegendKey
+from ..kit.readouts import Reading, Readings
 from ..kit.words import rate
 from .curve import CurvePlot
 from .naming import at_prevalence, measure_line
@@ -38,27 +38,27 @@ class PRPlot(CurvePlot):
         keys = self.draw_curves()
         baseline = self.state.sweep.prevalence
         self.place(self.chance, [0, 1], [baseline, baseline])
-        keys.append(Key("dashed", theme.MUTED, f"chance, {rate(baseline)}"))
+        keys.append(LegendKey("dashed", theme.MUTED, f"chance, {rate(baseline)}"))
         if "integral" in self.view.shown:
             sweep = self.state.sweep
             self.place(self._continuous, *shapes.thin(*continuous_pr(sweep)))
-            keys.append(Key("line", theme.INK, f"continuous, {rate(sweep.pr_auc_integral)}"))
+            keys.append(LegendKey("line", theme.INK, f"continuous, {rate(sweep.pr_auc_integral)}"))
         else:
             self.clear(self._continuous)
         title = "Precision-recall curve" if self.state.prevalence is None else "PR curve"
         self.caption(title + at_prevalence(self.state), keys)
 
 
-def pr_numbers(state: ThresholdState) -> Numbers:
+def pr_numbers(state: ThresholdState) -> Readings:
     """Return the card with the average precision and the operating point."""
 
-    def lines() -> list[Number]:
+    def lines() -> list[Reading]:
         area = rate(state.sweep.average_precision)
         return [
-            Number("Average precision", area, "AP, the area of the steps", headline=True),
+            Reading("Average precision", area, "AP, the area of the steps", headline=True),
             measure_line(state, "precision"),
             measure_line(state, "recall"),
             measure_line(state, "prevalence", "Baseline (prevalence)"),
         ]
 
-    return Numbers("Area and operating point", lines)
+    return Readings("Area and operating point", lines)

@@ -9,8 +9,8 @@ from ..kit import theme
 from ..kit.controls import Binding, Button, NumberField, Slider, bind
 from ..kit.cursor import Cursor
 from ..kit.panel import Panel, cards, controls, joined
-from ..kit.plot import Key, Plot
-from ..kit.readouts import Numbers, Text
+from ..kit.plot import LegendKey, Plot
+from ..kit.readouts import Readings, Text
 from ..kit.span import Span
 from ..kit.words import percent, quantity
 from .naming import at_prevalence, class_names, measure_line
@@ -39,7 +39,7 @@ def prevalence(state: ClassifierState) -> list[Panel]:
         Text(lambda: _sentence(state), "bw-sentence"),
         cards(
             PrevalencePlot(state),
-            Numbers(
+            Readings(
                 lambda: "Measures" + at_prevalence(state),
                 lambda: [measure_line(state, key) for key in measures],
             ),
@@ -70,8 +70,8 @@ class PrevalencePlot(Plot):
             _share(state), [state.confusion.fdr, state.confusion.false_omission_rate]
         )
         keys = [
-            Key("line", theme.NEGATIVE, "FDR: positive calls that are wrong"),
-            Key("dashed", theme.POSITIVE, "FOR: negative calls that are wrong"),
+            LegendKey("line", theme.NEGATIVE, "FDR: positive calls that are wrong"),
+            LegendKey("dashed", theme.POSITIVE, "FOR: negative calls that are wrong"),
         ]
         self.caption("Wrong calls against prevalence", keys)
 

@@ -4,9 +4,9 @@ from math import ceil
 
 from ...state.classifier import ClassifierState
 from ...state.view import ClassifierView
-from ..kit.controls import Binding, Choice, Stepper, bind
+from ..kit.controls import Binding, Dropdown, Stepper, bind
 from ..kit.panel import Panel, cards, controls
-from ..kit.readouts import Rows, Table
+from ..kit.readouts import TableCard, TableContent
 from ..kit.words import plural, signed
 from .naming import CELL_NAMES
 
@@ -22,7 +22,7 @@ def samples(state: ClassifierState, view: ClassifierView) -> list[Panel]:
     def page() -> int:
         return max(1, min(view.page, ceil(count() / _PAGE)))
 
-    def rows() -> Rows:
+    def rows() -> TableContent:
         first = (page() - 1) * _PAGE
         shown = state.samples(view.cell).iloc[first : first + _PAGE]
         body = [
@@ -31,7 +31,7 @@ def samples(state: ClassifierState, view: ClassifierView) -> list[Panel]:
         ]
         part = f"{first + 1:,} to {first + len(body):,} of them. " * (count() > _PAGE)
         note = f"{part}In Python: state.samples({view.cell!r})"
-        return Rows(
+        return TableContent(
             [str(shown.index.name or "Index"), *["Score"] * shown.shape[1]], body, note=note
         )
 
@@ -39,7 +39,7 @@ def samples(state: ClassifierState, view: ClassifierView) -> list[Panel]:
     pager = Stepper("Page", Binding(page, bind(view, "page").write))
     return [
         controls(
-            Choice("Cell", cells, bind(view, "cell")), pager.only_when(lambda: count() > _PAGE)
+            Dropdown("Cell", cells, bind(view, "cell")), pager.only_when(lambda: count() > _PAGE)
         ),
-        cards(Table(lambda: plural(count(), CELL_NAMES[view.cell]), rows, wide=False)),
+        cards(TableCard(lambda: plural(count(), CELL_NAMES[view.cell]), rows, wide=False)),
     ]

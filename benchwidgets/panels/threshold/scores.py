@@ -9,7 +9,7 @@ from ...state.stops import axis_range, round_steps, under_the_mouse
 from ...state.threshold import ThresholdState
 from ..kit import shapes, theme
 from ..kit.cursor import Cursor
-from ..kit.plot import Key, Plot
+from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import quantity, shorten
 from .naming import class_names
@@ -41,7 +41,7 @@ class ScorePlot(Plot):
         self._class_names.colors = list(colours)
         self._edges: Floats | None = None
         self._heights: list[Floats] = []
-        self._keys: list[Key] = []
+        self._keys: list[LegendKey] = []
         self._bar_scores: Floats | None = None
 
     def draw(self) -> None:
@@ -61,14 +61,21 @@ class ScorePlot(Plot):
         if self._draw_dots():
             self.clear(self._correct, *self._hatching, *self._outlines)
             self._edges = None
-            right, wrong = Key("dot", theme.MUTED, "correct"), Key("ring", theme.MUTED, "error")
-            self._keys = [right, wrong, Key("none", theme.MUTED, "a dot for each sample")]
+            right, wrong = (
+                LegendKey("dot", theme.MUTED, "correct"),
+                LegendKey("ring", theme.MUTED, "error"),
+            )
+            self._keys = [right, wrong, LegendKey("none", theme.MUTED, "a dot for each sample")]
         else:
             self.clear(*self._dots)
             self._draw_bars(sweep)
-            right = Key("solid", theme.MUTED, "correct")
-            wrong = Key("hatched", theme.MUTED, "error")
-            self._keys = [right, wrong, Key("none", theme.MUTED, "each class to its own scale")]
+            right = LegendKey("solid", theme.MUTED, "correct")
+            wrong = LegendKey("hatched", theme.MUTED, "error")
+            self._keys = [
+                right,
+                wrong,
+                LegendKey("none", theme.MUTED, "each class to its own scale"),
+            ]
 
     def _scores_by_class(self) -> tuple[Floats, Floats]:
         predictions = self.state.predictions

@@ -3,7 +3,7 @@
 from ...state.simulated import SimulatedState
 from ..kit.controls import Button, bind, labelled_slider
 from ..kit.panel import Panel, controls
-from ..kit.readouts import Number, Numbers
+from ..kit.readouts import Reading, Readings
 from ..kit.words import rate
 from .naming import measure_line
 
@@ -30,18 +30,18 @@ def simulator_controls(state: SimulatedState) -> Panel:
     return grid
 
 
-def simulator_numbers(state: SimulatedState) -> Numbers:
+def simulator_numbers(state: SimulatedState) -> Readings:
     """Return the card that sets the sample beside the truth."""
 
-    def lines() -> list[Number]:
+    def lines() -> list[Reading]:
         true = state.truth.at(state.threshold)
         return [
-            Number("True AUC", rate(state.truth.roc_auc), "of the distributions", headline=True),
-            Number("Sample AUC", rate(state.sweep.roc_auc), f"with seed {state.random_state}"),
+            Reading("True AUC", rate(state.truth.roc_auc), "of the distributions", headline=True),
+            Reading("Sample AUC", rate(state.sweep.roc_auc), f"with seed {state.random_state}"),
             measure_line(state, "recall", "Sample TPR"),
-            Number("True TPR", rate(true.tpr)),
+            Reading("True TPR", rate(true.tpr)),
             measure_line(state, "fpr", "Sample FPR"),
-            Number("True FPR", rate(true.fpr)),
+            Reading("True FPR", rate(true.fpr)),
         ]
 
-    return Numbers("Sample and truth", lines)
+    return Readings("Sample and truth", lines)

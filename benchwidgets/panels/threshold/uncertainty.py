@@ -6,11 +6,11 @@ from math import isnan
 from ...metrics import MEASURES, Comparison, Interval
 from ...metrics.measures import CELLS
 from ...state.classifier import ClassifierState
-from ...state.threshold import ThresholdState
+from ...state.threshold import ThresholdState, uncertainty_of
 from ...state.view import ClassifierView
-from ..kit.controls import Button, Choice, bind, checkbox
+from ..kit.controls import Button, Dropdown, bind, checkbox
 from ..kit.panel import Panel, Swap, cards, controls
-from ..kit.readouts import Rows, Table, note
+from ..kit.readouts import TableCard, TableContent, note
 from ..kit.sections import shown_binding
 from ..kit.words import percent, quantity, rate
 
@@ -46,7 +46,7 @@ def uncertainty(
 
     return [
         controls(
-            Choice("Level", _LEVELS, bind(view, "level")),
+            Dropdown("Level", _LEVELS, bind(view, "level")),
             checkbox("Resample whole groups", bind(view, "by_group")).only_when(lambda: has_groups),
             checkbox("Pointwise band", shown_binding(view, "band")).only_when(lambda: has_curve),
             note(
@@ -57,8 +57,8 @@ def uncertainty(
     ]
 
 
-def _intervals(state: ClassifierState, view: ClassifierView, metrics: Sequence[str]) -> Table:
-    def rows() -> Rows:
+def _intervals(state: ClassifierState, view: ClassifierView, metrics: Sequence[str]) -> TableCard:
+    def rows() -> TableContent:
         found = {
             _AREAS.get(metric) or MEASURES[metric].name: state.interval(
                 metric, level=view.level, by_group=view.by_group
@@ -67,14 +67,14 @@ def _intervals(state: ClassifierState, view: ClassifierView, metrics: Sequence[s
         }
         body = [[name, rate(i.estimate), _bounds(i), i.method] for name, i in found.items()]
         header = ["", "Observed", f"{percent(view.level)} interval", "Method"]
-        return Rows(header, body, note=_notes(found))
+        return TableContent(header, body, note=_notes(found))
 
-    return Table(lambda: "Intervals" + f" for {state.model}" * (len(state.models) > 1), rows)
+    return TableCard(lambda: "Intervals" + f" for {state.model}" * (len(state.models) > 1), rows)
 
 
-def _differences(state: ThresholdState, view: ClassifierView, areas: Sequence[str]) -> Table:
-    def rows() -> Rows:
-        methods = state._uncertainty(view.level, view.by_group)
+def _differences(state: ThresholdState, view: ClassifierView, areas: Sequence[str]) -> TableCard:
+    def rows() -> TableContent:
+        methods = uncertainty_of(state, view.level, view.by_group)
         found = {
             f"{other}, {_AREAS[area]}": methods.difference(state.model, other, area)
             for area in areas
@@ -88,9 +88,9 @@ def _differences(state: ThresholdState, view: ClassifierView, areas: Sequence[st
         used = " and ".join(dict.fromkeys(c.method for c in found.values()))
         how = f"Paired on the same rows ({used}), and not adjusted for multiple comparisons."
         header = ["Minus", "Difference", f"{percent(view.level)} interval", "p"]
-        return Rows(header, body, note=f"{how} {_notes(found)}")
+        return TableContent(header, body, note=f"{how} {_notes(found)}")
 
-    return Table(lambda: f"{state.model} against the others", rows)
+    return TableCard(lambda: f"{state.model} against the others", rows)
 
 
 def _bounds(result: Interval | Comparison) -> str:

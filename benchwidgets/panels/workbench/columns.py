@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 
 from ...state.workbench import WorkbenchState
 from ..kit import bare
-from ..kit.controls import Binding, Choice, Control, bind, checkbox
+from ..kit.controls import Binding, Control, Dropdown, bind, checkbox
 from ..kit.panel import Group, Panel, Swap, cards, column, controls
-from ..kit.readouts import Rows, Table, Text
+from ..kit.readouts import TableCard, TableContent, Text
 from ..kit.words import plural, shorten
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 5, 10
-_MADE_UP = Rows(
+_MADE_UP = TableContent(
     ["patient", "outcome", "model A", "model B"],
     [["1", "ill", "0.91", "0.64"], ["2", "well", "0.13", "0.38"], ["3", "well", "0.42", "0.07"]],
     note="A row for each sample, a column with its true class, and a column of scores for each "
@@ -33,7 +33,7 @@ def choices(state: WorkbenchState) -> Panel:
             return ({"": unset} if optional else {}) | {name: name for name in options()}
 
         binding = Binding(lambda: shown() or "", lambda name: setattr(state, setting, name or None))
-        return Choice(label, listed, binding)
+        return Dropdown(label, listed, binding)
 
     def label() -> str | None:
         return state._label.name if state._label else None
@@ -95,14 +95,14 @@ def preview(state: WorkbenchState) -> Panel:
             f"{table.name}: {plural(len(table), 'row')}" if table else "What the file should hold"
         )
 
-    def rows() -> Rows:
+    def rows() -> TableContent:
         if (table := state._table) is None:
             return _MADE_UP
         columns, n_rows = table.columns[:_COLUMNS_SHOWN], min(len(table), _ROWS_SHOWN)
         body = [[shorten(c.text_at(row), 24) for c in columns] for row in range(n_rows)]
         cut = f" and {len(columns)} columns" * (len(columns) < len(table.columns))
-        return Rows(
+        return TableContent(
             [c.name for c in columns], body, note=f"The first {plural(n_rows, 'row')}{cut}."
         )
 
-    return cards(Table(title, rows))
+    return cards(TableCard(title, rows))
