@@ -42,7 +42,7 @@ def test_committed_notebooks_are_up_to_date_small_and_show_pictures(source, copy
     notebook, text = nbformat.read(path, 4), path.read_text(encoding="utf-8")
     cells = [(cell.cell_type, cell.source) for cell in from_source(source, copy).cells]
     assert [(cell.cell_type, cell.source) for cell in notebook.cells] == cells, "make notebooks"
-    questions = {item.draw("").text for item in exercises_of(source).values()}
+    questions = {item.draw("").question.text for item in exercises_of(source).values()}
     asked = {sheet.splitlines()[1] for sheet in outputs(notebook, "work.ask(")}
     assert asked == questions, "make notebooks"
     assert "image/png" in text

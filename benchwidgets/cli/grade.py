@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..exercises.answer_file import write_whole
+from ..exercises.course import EXERCISES
 from ..exercises.definition import Exercise, by_name, defined_in
 from ..exercises.grading import Grades, grade, to_csv
 
@@ -45,8 +46,8 @@ def main(arguments: Sequence[str]) -> int:
         if path.exists() and not options.overwrite:
             raise ValueError(f"{path} exists. Add --overwrite, or name another file with -o.")
 
-    own = None if options.exercises is None else _load(options.exercises)
-    grades = grade(options.folder, by_name(own))
+    exercises = EXERCISES if options.exercises is None else _load(options.exercises)
+    grades = grade(options.folder, by_name(exercises))
     if not grades.submissions and not grades.damaged:
         raise ValueError(f"{options.folder} holds no .json file. Unpack any archive first.")
     for line in _summary(grades):

@@ -11,12 +11,8 @@ Examples
 'FPR for FDR'
 """
 
-from .choice import Choice
 from .definition import exercise
-from .function import Bug, Function
-from .goal import Goal
-from .number import Number
-from .question import Mistake
+from .questions import Bug, Choice, Function, Goal, Mistake, Number
 from .result import Result
 from .workbook import Workbook
 

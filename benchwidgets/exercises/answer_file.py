@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from .names import clean_name, name_key
-from .question import brief
+from .questions.question import brief
 
 FILE_NAME = "benchwidgets-answers.json"
 FORMAT, VERSION = "benchwidgets-answers", 1

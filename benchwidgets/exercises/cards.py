@@ -25,6 +25,11 @@ def card(colour: str, title: str, aside: str, body: str) -> str:
     )
 
 
+def notice(colour: str, title: str, text: str, aside: str = "") -> str:
+    """Frame plain text."""
+    return card(colour, title, aside, paragraphs(text))
+
+
 def paragraphs(text: str, *, quiet: bool = False) -> str:
     """Write plain text, in which backticks mark code and blank lines part paragraphs."""
     style = "margin-top:6px" + (";opacity:0.75;font-size:14px" if quiet else "")

@@ -1,5 +1,7 @@
 """An exercise: a rule that draws each student's question."""
 
+from __future__ import annotations
+
 import hashlib
 import re
 from collections.abc import Callable, Iterable
@@ -8,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .names import name_key
-from .question import Question, brief
+from .questions.question import Question, Variant, brief
 
 Recipe = Callable[[np.random.RandomState], Question | None]
 
@@ -23,12 +25,10 @@ class Exercise:
     topic: str
     recipe: Recipe
 
-    def seed(self, student: str) -> str:
-        return f"{self.name}\n{name_key(student)}"
-
-    def draw(self, student: str) -> Question:
+    def draw(self, student: str) -> Variant:
         """Return this student's variant: the first in which no wrong method passes."""
-        digest = hashlib.sha256(self.seed(student).encode()).digest()
+        seed = f"{self.name}\n{name_key(student)}"
+        digest = hashlib.sha256(seed.encode()).digest()
         # numpy keeps RandomState's stream the same for ever, which it does not for Generator.
         rng = np.random.RandomState(np.frombuffer(digest, dtype="<u4").astype(np.uint32))
         flaw: str | None = None
@@ -39,9 +39,10 @@ class Exercise:
                     f"Exercise {self.name!r} returned {brief(question)}. "
                     "Return a Number, Choice, Goal, Function or Bug."
                 )
-            flaw = "the function returned None" if question is None else question._flaw()
-            if question is not None and flaw is None:
-                return question
+            variant = None if question is None else Variant(question, seed)
+            flaw = "the function returned None" if variant is None else variant.flaw()
+            if variant is not None and flaw is None:
+                return variant
         raise ValueError(
             f"Exercise {self.name!r} has no fair variant in {_MOST_DRAWS:,} draws. In the last, "
             f"{flaw}. Draw from wider ranges, or change the mistakes or the tolerance."
@@ -84,12 +85,8 @@ def exercise(name: str, *, topic: str = "Exercises") -> Callable[[Recipe], Exerc
     return lambda recipe: Exercise(name, str(topic), recipe)
 
 
-def by_name(exercises: Iterable[Exercise] | None) -> dict[str, Exercise]:
-    """Index these exercises, or for None those of the course."""
-    if exercises is None:
-        from .course import EXERCISES  # which is written with this module
-
-        exercises = EXERCISES
+def by_name(exercises: Iterable[Exercise]) -> dict[str, Exercise]:
+    """Index these exercises."""
     found: dict[str, Exercise] = {}
     for item in exercises if isinstance(exercises, Iterable) else [exercises]:
         if not isinstance(item, Exercise):

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from .answer_file import read
+from .answer_file import Store, read
 from .definition import Exercise
-from .marking import Standing, standings
 from .names import name_key
+from .portfolio import Portfolio, Standing
 
 # What a spreadsheet takes for a formula, a number, a truth value or a date.
 _NOT_TEXT = re.compile(
@@ -46,7 +46,7 @@ class Grades:
     @cached_property
     def need_code(self) -> list[str]:
         """The exercises that could be recomputed only by running a student's function."""
-        return [name for name, item in self.exercises.items() if item.draw("")._needs_code]
+        return [name for name, item in self.exercises.items() if item.draw("").needs_code]
 
     @cached_property
     def marked(self) -> list[str]:
@@ -111,7 +111,10 @@ def grade(folder: Path, exercises: Mapping[str, Exercise]) -> Grades:
             skipped.append(file)
             continue
         try:
-            submissions.append(_judge(path, file, exercises))
+            answers = read(path)
+            judged = Portfolio(exercises, Store(None), "").standings(answers, exercises)
+            unknown = sorted({attempt.exercise for attempt in answers.attempts} - set(exercises))
+            submissions.append(Submission(file, answers.student, judged, unknown))
         except (OSError, ValueError) as error:
             damaged[file] = str(error)
     submissions.sort(key=lambda submission: name_key(submission.student))
@@ -125,10 +128,3 @@ def to_csv(rows: Iterable[Row]) -> bytes:
     for row in rows:
         writer.writerow(f"'{c}" if isinstance(c, str) and _NOT_TEXT.match(c) else c for c in row)
     return buffer.getvalue().encode("utf-8-sig", errors="backslashreplace")
-
-
-def _judge(path: Path, file: str, exercises: Mapping[str, Exercise]) -> Submission:
-    answers = read(path)
-    judged = standings(answers, exercises, lambda name: exercises[name].draw(answers.student))
-    unknown = sorted({attempt.exercise for attempt in answers.attempts} - set(exercises))
-    return Submission(file, answers.student, judged, unknown)

@@ -4,7 +4,7 @@ import unicodedata
 from numbers import Integral
 from typing import Any
 
-from .question import brief
+from .questions.question import brief
 
 _LONGEST = 200
 

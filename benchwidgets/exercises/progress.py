@@ -4,7 +4,7 @@ import asyncio
 from base64 import b64encode
 from contextlib import suppress
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets
 
@@ -12,10 +12,7 @@ from ..panels.kit.panel import close_tree
 from ..panels.kit.words import plural
 from . import cards
 from .answer_file import FILE_NAME, Answers, parse
-from .marking import Standing
-
-if TYPE_CHECKING:
-    from .workbook import Workbook
+from .portfolio import Portfolio, Standing
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 _AGAIN = ("↻", cards.AMBER, "check again: it was answered for other numbers")
@@ -47,8 +44,8 @@ _STYLE = """<style>
 class Progress(ipywidgets.VBox):
     """Follows the answer file, so that a download also holds what other notebooks have saved."""
 
-    def __init__(self, workbook: "Workbook") -> None:
-        self._workbook = workbook
+    def __init__(self, portfolio: Portfolio) -> None:
+        self._portfolio = portfolio
         self._shown: Answers | None = None
         self._stamp: object = None
         self._summary, self._download, self._news = (ipywidgets.HTML() for _ in range(3))
@@ -63,10 +60,10 @@ class Progress(ipywidgets.VBox):
     def refresh(self) -> None:
         """Show the answers as they are now."""
         try:
-            answers = self._workbook._store.load()
+            answers = self._portfolio.store.load()
         except (OSError, ValueError) as error:
             self._shown, self._download.value = None, ""
-            self._summary.value = _notice(cards.AMBER, "No progress to show", str(error))
+            self._summary.value = cards.notice(cards.AMBER, "No progress to show", str(error))
             return
         if answers != self._shown:
             self._shown = answers
@@ -82,7 +79,7 @@ class Progress(ipywidgets.VBox):
             close_tree(self)
 
     def _watch(self) -> None:
-        path = self._workbook._store.path
+        path = self._portfolio.store.path
         if self.comm is None or path is None:
             return
         stamp = None
@@ -96,8 +93,8 @@ class Progress(ipywidgets.VBox):
             asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._watch)
 
     def _overview(self, answers: Answers) -> str:
-        exercises = self._workbook._exercises
-        standings = self._workbook._standings(answers, exercises)
+        exercises = self._portfolio.exercises
+        standings = self._portfolio.standings(answers, exercises)
         topics: dict[str, list[str]] = {}
         for name, exercise in exercises.items():
             topics.setdefault(exercise.topic, []).append(_chip(name, standings[name]))
@@ -117,25 +114,26 @@ class Progress(ipywidgets.VBox):
     def _restore(self, change: Any) -> None:
         if not change.new:
             return
-        file, student = change.new[0], self._workbook.student
+        file, student = change.new[0], self._portfolio.student
         try:
             restored = parse(bytes(file["content"]))
-            self._workbook._take(restored)
+            self._portfolio.restore(restored)
+            self.refresh()
         except (OSError, ValueError) as error:
             reason = f"{file['name']}: {str(error).rstrip('.')}. Your answers here are unchanged."
-            self._news.value = _notice(cards.AMBER, "Nothing was restored", reason)
+            self._news.value = cards.notice(cards.AMBER, "Nothing was restored", reason)
         else:
             text = f"{file['name']} holds {plural(len(restored.attempts), 'checked answer')}."
-            if self._workbook.student != student:
+            if self._portfolio.student != student:
                 text += " Run the notebook again from the top, to see your own numbers."
-            self._news.value = _notice(cards.GREEN, "Restored", text)
+            self._news.value = cards.notice(cards.GREEN, "Restored", text)
         self._upload.value = ()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         return {**super()._repr_mimebundle_(**kwargs), "text/html": self._summary.value}
 
     def __repr__(self) -> str:
-        return f"Progress({self._workbook!r})"
+        return f"Progress({self._portfolio.student!r})"
 
 
 def _chip(name: str, standing: Standing) -> str:
@@ -146,7 +144,3 @@ def _chip(name: str, standing: Standing) -> str:
         f'<span title="{escape(name)}: {meaning}" style="display:inline-block;margin-right:10px">'
         f'<b style="color:{colour}">{symbol}</b> {escape(label)}</span>'
     )
-
-
-def _notice(colour: str, title: str, text: str) -> str:
-    return cards.card(colour, title, "", cards.paragraphs(text))

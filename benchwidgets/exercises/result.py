@@ -1,5 +1,7 @@
 """What a check returns."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Literal
 
@@ -51,7 +53,7 @@ class Result:
         return f"{self.exercise}: {self.status}. {self.message} {self.warning}".strip()
 
     def _repr_html_(self) -> str:
-        feedback = cards.card(*_LOOKS[self.status], self.exercise, cards.paragraphs(self.message))
+        feedback = cards.notice(*_LOOKS[self.status], self.message, self.exercise)
         if self.warning:
-            feedback += cards.card(cards.AMBER, "Not saved", "", cards.paragraphs(self.warning))
+            feedback += cards.notice(cards.AMBER, "Not saved", self.warning)
         return feedback

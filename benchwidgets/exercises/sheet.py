@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import cards
-from .question import Question
+from .questions.question import Variant
 
 _MOST_COLUMNS = 20
 
@@ -17,26 +17,25 @@ class Sheet:
     """Shows a question, and under it the widget if it has one."""
 
     name: str
-    question: Question
-    options: dict[str, str]
+    variant: Variant
     widget: Callable[[], Any] | None
 
     def __repr__(self) -> str:
         rows = [f"{name}: {', '.join(values)}" for name, values in self._rows().items()]
-        options = [f"({letter}) {option}" for letter, option in self.options.items()]
-        lines = [f"Exercise {self.name}", self.question.text, *rows, *options]
-        return "\n".join([*lines, self.question._instruction()])
+        options = [f"({letter}) {option}" for letter, option in self.variant.options.items()]
+        lines = [f"Exercise {self.name}", self.variant.question.text, *rows, *options]
+        return "\n".join([*lines, self.variant.instruction])
 
     def _repr_html_(self) -> str:
-        question = self.question
+        question = self.variant.question
         body = (
             cards.paragraphs(question.text)
             + cards.table(self._rows())
-            + cards.options(self.options)
-            + cards.paragraphs(question._instruction(), quiet=True)
+            + cards.options(self.variant.options)
+            + cards.paragraphs(self.variant.instruction, quiet=True)
             + cards.staged(question.hints)
         )
-        return cards.card(cards.PURPLE, f"Exercise {self.name}", question._kind, body)
+        return cards.card(cards.PURPLE, f"Exercise {self.name}", self.variant.kind, body)
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
@@ -51,6 +50,6 @@ class Sheet:
             name.replace("_", " "): [
                 f"{x:g}" if isinstance(x, float) else str(x) for x in np.ravel(values).tolist()
             ]
-            for name, values in self.question.given.items()
+            for name, values in self.variant.question.given.items()
             if np.ndim(values) == 1 and len(values) <= _MOST_COLUMNS
         }

@@ -1,5 +1,7 @@
 """A student's exercises: ask, check, save."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from copy import deepcopy
 from difflib import get_close_matches
@@ -11,11 +13,12 @@ from typing import Any
 
 from . import cards
 from .answer_file import FILE_NAME, Answers, Store, read
+from .course import EXERCISES
 from .definition import Exercise, by_name
-from .goal import Goal
-from .marking import Standing, standings
 from .names import clean_name, name_key
-from .question import NotAttemptedError, Question, UnreadableError, is_blank
+from .portfolio import Portfolio
+from .questions.goal import Goal, open_widget
+from .questions.question import NotAttemptedError, UnreadableError, Variant, is_blank
 from .result import Result, Status
 from .sheet import Sheet
 
@@ -55,11 +58,10 @@ class Workbook:
         exercises: Iterable[Exercise] | None = None,
         path: str | PathLike[str] | None = FILE_NAME,
     ) -> None:
-        self._exercises = by_name(exercises)
+        self._exercises = by_name(EXERCISES if exercises is None else exercises)
         self._store = Store(None if path is None else Path(path).resolve())
-        self._questions: dict[str, Question] = {}
-        self._widgets: dict[str, Any] = {}
-        self._asked: set[str] = set()
+        self._widgets: dict[Variant, Any] = {}
+        self._asked: set[Variant] = set()
         self._view: Any = None
         name, saved = clean_name(student), self._store.load()
         try:
@@ -71,33 +73,32 @@ class Workbook:
             ) from None
         if claimed != saved:
             self._store.update(lambda answers: answers.claimed_by(name))
-        self._student = claimed.student
+        self._portfolio = Portfolio(self._exercises, self._store, claimed.student)
 
     @property
     def student(self) -> str:
         """The student's name or number; empty if none was given."""
-        return self._student
+        return self._portfolio.student
 
     def ask(self, name: str) -> object:
         """Return the question, to end a cell with. It shows its hints, and any widget."""
-        question = self._question(name)
-        self._asked.add(name)
-        options = question._options(self._exercises[name].seed(self.student))
-        widget = partial(self.widget, name) if isinstance(question, Goal) else None
-        return Sheet(name, question, options, widget)
+        variant = self._variant(name)
+        self._asked.add(variant)
+        widget = partial(self.widget, name) if isinstance(variant.question, Goal) else None
+        return Sheet(name, variant, widget)
 
     def given(self, name: str) -> SimpleNamespace:
         """Return the numbers in a question, as attributes, to compute with."""
-        return SimpleNamespace(**deepcopy(dict(self._question(name).given)))
+        return SimpleNamespace(**deepcopy(dict(self._variant(name).question.given)))
 
     def widget(self, name: str) -> Any:
         """Return the widget of a set-the-widget exercise: the one that `ask` shows."""
-        question = self._question(name)
-        if not isinstance(question, Goal):
+        variant = self._variant(name)
+        if not isinstance(variant.question, Goal):
             raise ValueError(f"Exercise {name!r} has no widget. See it with ask({name!r}).")
-        if name not in self._widgets or self._widgets[name].comm is None:  # None once closed
-            self._widgets[name] = question._open()
-        return self._widgets[name]
+        if variant not in self._widgets or self._widgets[variant].comm is None:  # None once closed
+            self._widgets[variant] = open_widget(variant.question)
+        return self._widgets[variant]
 
     def check(self, name: str, answer: Any = ...) -> Result:
         """Judge an answer, and save it. A blank or unreadable one leaves what is saved alone.
@@ -109,19 +110,19 @@ class Workbook:
         answer : optional
             A number, a letter or a function. Leave it out to have the exercise's widget read.
         """
-        question = self._question(name)
+        variant = self._variant(name)
         try:
-            if isinstance(question, Goal):
-                answer = self._own_widget(name, answer)
-            recorded = question._record(answer, self._exercises[name].seed(self.student))
-            verdict = question._judge(recorded)
+            if isinstance(variant.question, Goal):
+                answer = _own_widget(name, answer, self._widgets.get(variant))
+            recorded = variant.record(answer)
+            verdict = variant.judge(recorded)
         except NotAttemptedError as advice:
             return Result(name, "not attempted", f"{advice}{self._earlier_success(name)}")
         except UnreadableError as advice:
             return Result(name, "unreadable", str(advice))
         status: Status = "correct" if verdict.correct else "wrong"
         message = verdict.message
-        if self.student and name not in self._asked and not verdict.correct:
+        if self.student and variant not in self._asked and not verdict.correct:
             message += _STALE_QUESTION
         return Result(name, status, message, verdict.mistake, self._save(name, recorded))
 
@@ -130,16 +131,17 @@ class Workbook:
         from .progress import Progress  # grading needs no widgets
 
         if self._view is None or self._view.comm is None:
-            self._view = Progress(self)
+            self._view = Progress(self._portfolio)
         self._view.refresh()
         return self._view
 
     def restore(self, path: str | PathLike[str]) -> None:
         """Add the answers in a downloaded file to those here. None is lost from either."""
         try:
-            self._take(read(Path(path)))
+            self._portfolio.restore(read(Path(path)))
         except ValueError as error:
             raise ValueError(f"Nothing was restored from {path}: {error}") from None
+        self._refresh()
 
     def __repr__(self) -> str:
         return f"Workbook({self.student!r}, {len(self._exercises)} exercises)"
@@ -147,13 +149,13 @@ class Workbook:
     def _repr_html_(self) -> str:
         path = self._store.path
         where = f"Answers are saved in {path.name} as you check them." if path else ""
+        numbers = "You have the same numbers as everyone who gives no name."
         if self.student:
-            text = f"The numbers in the questions are your own. {where}"
-            return cards.card(cards.GREY, "Workbook", self.student, cards.paragraphs(text))
-        text = f"You have the same numbers as everyone who gives no name. {where}"
-        return cards.card(cards.GREY, "Workbook", "no name given", cards.paragraphs(text))
+            numbers = "The numbers in the questions are your own."
+        aside = self.student or "no name given"
+        return cards.notice(cards.GREY, "Workbook", f"{numbers} {where}", aside)
 
-    def _question(self, name: str) -> Question:
+    def _variant(self, name: str) -> Variant:
         if not isinstance(name, str) or name not in self._exercises:
             names = list(self._exercises)
             offered = get_close_matches(str(name), names, n=3) or names[:3]
@@ -161,18 +163,7 @@ class Workbook:
                 f"There is no exercise {name!r}. Give its name first, in quotes, such as "
                 f"{' or '.join(map(repr, offered))}."
             )
-        if name not in self._questions:
-            self._questions[name] = self._exercises[name].draw(self.student)
-        return self._questions[name]
-
-    def _own_widget(self, name: str, answer: Any) -> Any:
-        if not is_blank(answer) and answer is not self._widgets.get(name):
-            raise UnreadableError(
-                f'This exercise reads its own widget. Set that, and run `check("{name}")`.'
-            )
-        if name not in self._widgets:
-            raise NotAttemptedError("Run the cell that asks the question, and set its widget.")
-        return self._widgets[name]
+        return self._portfolio.variant(name, self.student)
 
     def _require_own(self, answers: Answers) -> Answers:
         if answers.student and name_key(answers.student) != name_key(self.student):
@@ -184,33 +175,34 @@ class Workbook:
 
     def _save(self, name: str, recorded: Any) -> str:
         """Save an attempt, and return what went wrong, if anything did."""
-        variant = self._question(name)._fingerprint()
+        variant = self._variant(name).fingerprint
         try:
             self._store.update(lambda a: self._require_own(a).with_attempt(name, variant, recorded))
         except ValueError as error:
             return str(error)
         except OSError as error:
             return f"{error}. Make sure that the folder can be written to, and check again."
-        if self._view is not None:
-            self._view.refresh()
+        self._refresh()
         return ""
 
-    def _take(self, restored: Answers) -> None:
-        self._store.update(lambda saved: saved.claimed_by(self.student).merged_with(restored))
-        student = self._store.load().student
-        if name_key(student) != name_key(self.student):
-            self._student, self._questions, self._widgets, self._asked = student, {}, {}, set()
+    def _refresh(self) -> None:
         if self._view is not None:
             self._view.refresh()
-
-    def _standings(self, answers: Answers, names: Iterable[str]) -> dict[str, Standing]:
-        if name_key(answers.student) == name_key(self.student):
-            return standings(answers, names, self._question)
-        return standings(answers, names, lambda n: self._exercises[n].draw(answers.student))
 
     def _earlier_success(self, name: str) -> str:
         try:
-            solved = self._standings(self._store.load(), [name])[name].status == "correct"
+            standing = self._portfolio.standings(self._store.load(), [name])[name]
         except (OSError, ValueError):
             return ""  # reported when there is something to save
+        solved = standing.status == "correct"
         return " Your earlier, correct answer is still saved." if solved else ""
+
+
+def _own_widget(name: str, answer: Any, widget: Any) -> Any:
+    if not is_blank(answer) and answer is not widget:
+        raise UnreadableError(
+            f'This exercise reads its own widget. Set that, and run `check("{name}")`.'
+        )
+    if widget is None:
+        raise NotAttemptedError("Run the cell that asks the question, and set its widget.")
+    return widget

@@ -36,7 +36,7 @@ def workbook(student):
 
 
 def of_kind(*kinds):
-    names = [item.name for item in EXERCISES if type(item.draw("")) in kinds]
+    names = [item.name for item in EXERCISES if type(item.draw("").question) in kinds]
     return pytest.mark.parametrize("name", names)
 
 
@@ -44,7 +44,7 @@ def of_kind(*kinds):
 def test_the_right_method_passes_and_each_wrong_one_gets_its_own_message(name):
     for student in STUDENTS:
         work = workbook(student)
-        question = work._question(name)
+        question = work._variant(name).question
         assert len(question.hints) >= 2
         assert work.check(name, question.answer)
         results = [work.check(name, mistake.value) for mistake in question.mistakes]
@@ -56,7 +56,7 @@ def test_the_right_method_passes_and_each_wrong_one_gets_its_own_message(name):
 @of_kind(Number, Choice)
 def test_neither_feedback_nor_hints_give_the_answer_away(name):
     for student in STUDENTS:
-        question = workbook(student)._question(name)
+        question = workbook(student)._variant(name).question
         told = " ".join([*question.hints, *(mistake.message for mistake in question.mistakes)])
         if isinstance(question, Choice):
             assert question.answer.lower() not in told.lower()
@@ -68,7 +68,7 @@ def test_neither_feedback_nor_hints_give_the_answer_away(name):
 @of_kind(Goal)
 def test_a_goal_can_be_reached_and_each_of_its_mistakes_made(name):
     for student in STUDENTS[:6]:
-        question = workbook(student)._question(name)
+        question = workbook(student)._variant(name).question
         grid = product(*(SETTINGS_TO_TRY[setting] for setting in question.start))
         named = {question._judge(dict(zip(question.start, v, strict=True))).mistake for v in grid}
         assert named - {None} == {mistake.name for mistake in question.mistakes}
@@ -80,7 +80,7 @@ def test_the_slider_has_a_stop_that_reaches_the_goal(name):
     work = Workbook(path=None)
     stops = slider_stops(work.widget(name).state.sweep)
     work.widget(name).close()
-    questions = (workbook(student)._question(name) for student in STUDENTS)
+    questions = (workbook(student)._variant(name).question for student in STUDENTS)
     for question in {question.text: question for question in questions}.values():
         assert any(question.reached(SimpleNamespace(threshold=stop)) for stop in stops)
 
@@ -95,7 +95,7 @@ def test_the_notebooks_solutions_suit_every_student():
     names["dashboard"] = SimpleNamespace(state=bw.ThresholdState(predictions))
     cells = [cell.source for source in SOURCES for cell in from_source(source, "solution").cells]
     checks = [cell for cell in cells if "work.check(" in cell and "work.widget(" not in cell]
-    assert len(checks) == sum(not isinstance(item.draw(""), Goal) for item in EXERCISES)
+    assert len(checks) == sum(not isinstance(item.draw("").question, Goal) for item in EXERCISES)
     for student, cell in product(STUDENTS[:15], checks):
         names["work"] = workbook(student)
         exec(cell.replace("work.check(", "result = work.check("), names)
@@ -103,7 +103,7 @@ def test_the_notebooks_solutions_suit_every_student():
 
 
 def test_the_usual_mistakes_are_covered():
-    named = {mistake.name for item in EXERCISES for mistake in item.draw("").mistakes}
+    named = {mistake.name for item in EXERCISES for mistake in item.draw("").question.mistakes}
     assert named >= {
         *("FP for FN", "precision for recall", "FPR for FDR", "FPR for specificity"),
         *("FDR for FOR", "a count for a rate", "an arithmetic F-score", ">= for >"),

@@ -40,7 +40,7 @@ def test_every_answer_keeps_the_verdict_that_its_student_saw(released, students,
 
 def test_the_lucky_seeds_of_08_seed_are_the_same():
     (exercise,) = [item for item in EXERCISES if item.name == "08.seed"]
-    widget = exercise.draw("").widget()
+    widget = exercise.draw("").question.widget()
     lucky = []
     for seed in range(100, 175):
         widget.state.random_state = seed

@@ -21,7 +21,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def solve(work, name):
-    result = work.check(name, work._question(name).answer)
+    result = work.check(name, work._variant(name).question.answer)
     assert result
     return result
 

@@ -4,25 +4,28 @@ Saved answers are judged by drawing the question again. So reword freely, but do
 numbers that an exercise draws, nor the text of an option: add an exercise under a new name.
 """
 
+from dataclasses import replace
+from importlib import import_module
+
 from ..definition import defined_in
-from . import (
-    comparing,
-    confusion,
-    leakage,
-    multiclass,
-    own_data,
-    precision_recall,
-    prevalence,
-    regression,
-    resampling,
-    risk,
-    roc,
-    start,
+
+_TOPICS = {
+    "start": "00 Start",
+    "regression": "01 Regression",
+    "confusion": "02 Confusion matrix",
+    "roc": "03 ROC curves",
+    "precision_recall": "04 Precision and recall",
+    "prevalence": "05 Errors and prevalence",
+    "comparing": "06 Comparing models",
+    "risk": "07 Risk",
+    "resampling": "08 Resampling",
+    "leakage": "09 Leakage",
+    "multiclass": "10 Many classes",
+    "own_data": "11 Your own data",
+}
+
+EXERCISES = tuple(
+    replace(exercise, topic=topic)
+    for module, topic in _TOPICS.items()
+    for exercise in defined_in(vars(import_module(f".{module}", __name__)))
 )
-
-_IN_ORDER = (
-    start, regression, confusion, roc, precision_recall, prevalence,
-    comparing, risk, resampling, leakage, multiclass, own_data,
-)  # fmt: skip
-
-EXERCISES = tuple(exercise for module in _IN_ORDER for exercise in defined_in(vars(module)))

@@ -1,6 +1,5 @@
 """06_comparing_models."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,9 @@ from numpy.random import RandomState
 import benchwidgets as bw
 
 from ...metrics import sweep
-from .. import Choice, Function, Goal, Mistake, Number, definition
+from ..definition import exercise
+from ..questions import Choice, Function, Goal, Mistake, Number
 from .material import at_rates, splice
-
-exercise = partial(definition.exercise, topic="06 Comparing models")
 
 
 @exercise("06.partial")

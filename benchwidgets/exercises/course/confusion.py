@@ -9,10 +9,9 @@ from numpy.random import RandomState
 import benchwidgets as bw
 
 from ...metrics import Confusion, sweep
-from .. import Choice, Function, Goal, Mistake, Number, definition
+from ..definition import exercise
+from ..questions import Choice, Function, Goal, Mistake, Number
 from .material import cells, count_for_rate, draw_counts, ranked_samples, splice, threshold_where
-
-exercise = partial(definition.exercise, topic="02 Confusion matrix")
 
 
 @exercise("02.recall")

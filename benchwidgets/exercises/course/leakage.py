@@ -1,15 +1,13 @@
 """09_leakage."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
-from .. import Bug, Choice, Function, Mistake, Number, definition
+from ..definition import exercise
+from ..questions import Bug, Choice, Function, Mistake, Number
 from .material import count_for_rate
-
-exercise = partial(definition.exercise, topic="09 Leakage")
 
 
 @exercise("09.step")

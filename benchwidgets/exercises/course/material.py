@@ -10,7 +10,7 @@ from numpy.random import RandomState
 import benchwidgets as bw
 
 from ...metrics import Confusion, Predictions, Sweep, sweep
-from ..question import Mistake
+from ..questions import Mistake
 
 
 def draw_counts(rng: RandomState) -> Confusion:
@@ -46,15 +46,11 @@ def ranked_samples(rng: RandomState, n_positive: int, n_negative: int) -> tuple[
     return y[order], np.sort(rng.permutation(np.arange(5, 100, 5))[:n])[::-1] / 100
 
 
-def only(predictions: Predictions, model: str) -> Predictions:
-    """Keep one model, so that a goal's widget offers no other."""
-    return replace(predictions, scores={model: predictions.scores[model]})
-
-
 @cache
 def splice(model: str) -> tuple[Predictions, Sweep]:
     """Return one model's real predictions of splice donors, and their sweep."""
-    predictions = only(bw.datasets.splice_predictions(), model)
+    every = bw.datasets.splice_predictions()
+    predictions = replace(every, scores={model: every.scores[model]})  # so no other is offered
     return predictions, sweep(predictions.y_true, predictions.scores[model])
 
 

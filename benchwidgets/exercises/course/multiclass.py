@@ -1,16 +1,14 @@
 """10_multiclass."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
 from ...metrics import ClassMatrix, cross_entropy
-from .. import Bug, Choice, Function, Mistake, Number, definition
+from ..definition import exercise
+from ..questions import Bug, Choice, Function, Mistake, Number
 from .material import count_for_rate
-
-exercise = partial(definition.exercise, topic="10 Many classes")
 
 _TYPES = ("T", "B", "NK")
 

@@ -1,17 +1,15 @@
 """11_your_own_data. The numbers come from notebooks/data/results.csv."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
 from ...metrics import Sweep, roc_auc, sweep
-from .. import Bug, Choice, Mistake, Number, definition
+from ..definition import exercise
+from ..questions import Bug, Choice, Mistake, Number
 from .material import count_for_rate, ranked_samples
 from .results_file import results_table
-
-exercise = partial(definition.exercise, topic="11 Your own data")
 
 
 def _word_model(unscored: float | None = None) -> Sweep:

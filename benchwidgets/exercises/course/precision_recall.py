@@ -1,6 +1,5 @@
 """04_precision_recall."""
 
-from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -8,11 +7,10 @@ from numpy.random import RandomState
 
 import benchwidgets as bw
 
-from ...metrics import Predictions, Sweep, average_precision, sweep
-from .. import Bug, Choice, Function, Goal, Mistake, Number, definition
+from ...metrics import average_precision, sweep
+from ..definition import exercise
+from ..questions import Bug, Choice, Function, Goal, Mistake, Number
 from .material import at_rates, count_for_rate, ranked_samples, splice, threshold_where
-
-exercise = partial(definition.exercise, topic="04 Precision and recall")
 
 
 @exercise("04.precision")
@@ -113,15 +111,10 @@ def _area(rng: RandomState) -> Number | None:
     )
 
 
-@cache
-def _rare_donors() -> tuple[Predictions, Sweep]:
-    predictions, curve = splice("Intron bases")
-    return predictions, curve.at_prevalence(0.01)
-
-
 @exercise("04.threshold")
 def _threshold(rng: RandomState) -> Goal:
-    predictions, curve = _rare_donors()
+    predictions, observed = splice("Intron bases")
+    curve = observed.at_prevalence(0.01)
     wanted, every = int(rng.randint(40, 66)) / 100, curve.at(curve.thresholds)
 
     def widget() -> Any:

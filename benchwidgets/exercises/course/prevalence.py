@@ -1,6 +1,5 @@
 """05_errors_and_prevalence."""
 
-from functools import partial
 from typing import Any
 
 from numpy.random import RandomState
@@ -8,10 +7,9 @@ from numpy.random import RandomState
 import benchwidgets as bw
 
 from ...metrics import Confusion
-from .. import Bug, Choice, Goal, Mistake, Number, definition
+from ..definition import exercise
+from ..questions import Bug, Choice, Goal, Mistake, Number
 from .material import at_rates, cells, count_for_rate, draw_counts
-
-exercise = partial(definition.exercise, topic="05 Errors and prevalence")
 
 
 @exercise("05.fdr")

@@ -1,6 +1,5 @@
 """01_regression."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,8 @@ from numpy.random import RandomState
 import benchwidgets as bw
 
 from ...metrics import r2, residuals
-from .. import Bug, Choice, Function, Goal, Mistake, Number, definition
-
-exercise = partial(definition.exercise, topic="01 Regression")
+from ..definition import exercise
+from ..questions import Bug, Choice, Function, Goal, Mistake, Number
 
 
 def _expression(rng: RandomState, shift: int = 0) -> tuple[Any, Any]:
@@ -148,10 +146,6 @@ def _r2(rng: RandomState) -> Number | None:
     )
 
 
-def _r2_unguarded(y: Any, p: Any) -> Any:
-    return 1 - np.sum((y - p) ** 2) / np.sum((y - y.mean()) ** 2)
-
-
 @exercise("01.function")
 def _function(rng: RandomState) -> Function:
     return Function(
@@ -171,7 +165,7 @@ def _function(rng: RandomState) -> Function:
             ),
             Mistake(
                 "undefined case not handled",
-                _r2_unguarded,
+                lambda y, p: 1 - np.sum((y - p) ** 2) / np.sum((y - y.mean()) ** 2),
                 "The formula is right, but it divides by a TSS of zero.",
             ),
             Mistake("RSS/TSS for R²", lambda y, p: 1 - r2(y, p), "That is RSS/TSS."),

@@ -9,9 +9,8 @@ from numpy.random import RandomState
 import benchwidgets as bw
 
 from ...metrics import residuals
-from .. import Bug, Choice, Function, Goal, Mistake, Number, definition
-
-exercise = partial(definition.exercise, topic="08 Resampling")
+from ..definition import exercise
+from ..questions import Bug, Choice, Function, Goal, Mistake, Number
 
 
 @cache

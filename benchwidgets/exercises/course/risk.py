@@ -1,6 +1,5 @@
 """07_risk."""
 
-from functools import partial
 from math import log, log10, sqrt
 from typing import Any
 
@@ -11,9 +10,8 @@ import benchwidgets as bw
 
 from ...metrics import vapnik_bound
 from ...state.risk import RiskState
-from .. import Bug, Choice, Goal, Mistake, Number, definition
-
-exercise = partial(definition.exercise, topic="07 Risk")
+from ..definition import exercise
+from ..questions import Bug, Choice, Goal, Mistake, Number
 
 
 @exercise("07.expected")

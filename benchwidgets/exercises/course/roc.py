@@ -9,10 +9,9 @@ from numpy.random import RandomState
 import benchwidgets as bw
 
 from ...metrics import roc_auc, sweep
-from .. import Bug, Choice, Function, Goal, Mistake, Number, definition
+from ..definition import exercise
+from ..questions import Bug, Choice, Function, Goal, Mistake, Number
 from .material import count_for_rate, ranked_samples, splice, threshold_where
-
-exercise = partial(definition.exercise, topic="03 ROC curves")
 
 
 @exercise("03.fpr")
@@ -151,10 +150,6 @@ def _auc(y: Any, scores: Any) -> float:
     return roc_auc(y, scores) if 0 < y.sum() < len(y) else np.nan
 
 
-def _auc_unguarded(y: Any, scores: Any) -> float:
-    return _auc(y, scores) * (1 / int(0 < y.sum() < len(y)))
-
-
 @exercise("03.function")
 def _function(rng: RandomState) -> Function:
     return Function(
@@ -179,7 +174,7 @@ def _function(rng: RandomState) -> Function:
             ),
             Mistake(
                 "undefined case not handled",
-                _auc_unguarded,
+                lambda y, s: _auc(y, s) / int(0 < y.sum() < len(y)),
                 "The counting is right, but with one class it divides by zero pairs.",
             ),
         ],

@@ -1,16 +1,13 @@
 """00_start: an easy exercise of each kind."""
 
-from functools import partial
-
 import numpy as np
 from numpy.random import RandomState
 
 import benchwidgets as bw
 
-from .. import Bug, Choice, Function, Goal, Mistake, Number, definition
+from ..definition import exercise
+from ..questions import Bug, Choice, Function, Goal, Mistake, Number
 from .material import count_for_rate, splice, threshold_where
-
-exercise = partial(definition.exercise, topic="00 Start")
 
 
 @exercise("00.error")

@@ -1,5 +1,7 @@
 """Questions that are answered with a function: write one, or mend one."""
 
+from __future__ import annotations
+
 import inspect
 import sys
 import traceback
@@ -72,12 +74,6 @@ class Function(Question):
         named = isinstance(self.cases, Mapping) and self.cases
         if not named or not all(isinstance(case, tuple) for case in self.cases.values()):
             raise TypeError('cases must name tuples of arguments, as in {"a tie": ([1, 1],)}.')
-
-    def _methods(self) -> dict[str, Callable[..., Any]]:
-        return {"the answer": self.answer} | {
-            f"mistake {i} ({mistake.name})": mistake.value
-            for i, mistake in enumerate(self.mistakes, 1)
-        }
 
     def _run(self, function: Callable[..., Any]) -> list[Output]:
         return [_output(function, arguments) for arguments in self.cases.values()]

@@ -1,5 +1,7 @@
 """A question whose answer is a number."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from dataclasses import dataclass, field
@@ -11,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..metrics.arrays import number
+from ...metrics.arrays import number
 from .question import (
     NO_KNOWN_MISTAKE,
     NotAttemptedError,
@@ -61,15 +63,9 @@ class Number(Question):
     def __post_init__(self) -> None:
         super().__post_init__()
         number(self.tolerance, "tolerance", low=0)
-        for value in self._values().values():
+        for value in self._methods().values():
             if not isinstance(value, Real):
                 raise TypeError(f"A Number's answer and mistakes are numbers, not {brief(value)}.")
-
-    def _values(self) -> dict[str, Any]:
-        return {"the right method": self.answer} | {
-            f"mistake {i} ({mistake.name})": mistake.value
-            for i, mistake in enumerate(self.mistakes, 1)
-        }
 
     def _instruction(self) -> str:
         if not self.tolerance:
@@ -108,10 +104,10 @@ class Number(Question):
         return bool(abs(value - target) <= reach)
 
     def _flaw(self) -> str | None:
-        for method, value in self._values().items():
+        for method, value in self._methods().items():
             if not isfinite(value):
                 return f"{method} gives {value}"
-        for (one, a), (other, b) in combinations(self._values().items(), 2):
+        for (one, a), (other, b) in combinations(self._methods().items(), 2):
             if self._near(a, b, tolerances=2):
                 return f"{one} and {other} give nearly the same number"
         return None

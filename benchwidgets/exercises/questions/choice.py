@@ -1,5 +1,7 @@
 """A question whose answer is one of a few options."""
 
+from __future__ import annotations
+
 import hashlib
 from dataclasses import dataclass
 from string import ascii_lowercase

@@ -1,5 +1,7 @@
 """What the five kinds of question share."""
 
+from __future__ import annotations
+
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
@@ -54,7 +56,7 @@ class UnreadableError(ValueError):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Question:
-    """One student's variant of an exercise.
+    """A question, with its answer and the usual mistakes.
 
     An answer is first recorded as plain JSON, and only that record is judged. A notebook and the
     grader therefore cannot disagree, and no verdict needs to be stored.
@@ -109,12 +111,31 @@ class Question:
     def _right(self, opening: str = "") -> Verdict:
         return Verdict(True, f"{opening} {self.explanation}".strip())
 
-    def _fingerprint(self) -> str:
+    def _methods(self) -> dict[str, Any]:
+        wrong = {f"mistake {i} ({m.name})": m.value for i, m in enumerate(self.mistakes, 1)}
+        return {"the answer": self.answer} | wrong
+
+
+class Variant:
+    """A question as one student has it: how the rest of the package handles any kind."""
+
+    def __init__(self, question: Question, seed: str) -> None:
+        self.question, self.seed = question, seed
+        self.kind, self.needs_code = question._kind, question._needs_code
+        self.instruction, self.options = question._instruction(), question._options(seed)
+        self.judge, self.flaw = question._judge, question._flaw
+
+    def record(self, answer: Any) -> Any:
+        return self.question._record(answer, self.seed)
+
+    @property
+    def fingerprint(self) -> str:
         """Identify the question's numbers, so that rewording it keeps old answers valid."""
-        data = [self.given[name] for name in sorted(self.given)] + self._hidden_data()
+        question = self.question
+        data = [question.given[name] for name in sorted(question.given)] + question._hidden_data()
         values = (value for item in data for value in np.ravel(item).tolist())
         written = [f"{value:.6g}" if isinstance(value, float) else str(value) for value in values]
-        numbers = re.findall(r"\d+", self.text) + written
+        numbers = re.findall(r"\d+", question.text) + written
         return hashlib.sha256(" ".join(numbers).encode()).hexdigest()[:12]
 
 

@@ -1,5 +1,7 @@
 """A question that is answered by setting a widget."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import isfinite
@@ -66,12 +68,6 @@ class Goal(Question):
     def _instruction(self) -> str:
         return "Set the widget below. Then run the next cell, which reads it."
 
-    def _open(self) -> Any:
-        widget = self.widget()
-        for name, value in self.start.items():
-            setattr(widget.state, name, value)
-        return widget
-
     def _record(self, answer: Any, seed: str) -> dict[str, Any]:
         values = {name: getattr(answer.state, name) for name in self.start}
         settings = {k: v.item() if isinstance(v, np.generic) else v for k, v in values.items()}
@@ -100,9 +96,16 @@ class Goal(Question):
     def _flaw(self) -> str | None:
         if self.reached(SimpleNamespace(**self.start)):
             return "the start already reaches the goal"
-        return (
-            None if self.reached(SimpleNamespace(**self.answer)) else "the answer misses the goal"
-        )
+        solvable = self.reached(SimpleNamespace(**self.answer))
+        return None if solvable else "the answer misses the goal"
+
+
+def open_widget(goal: Goal) -> Any:
+    """Make a goal's widget, with the settings that it starts from."""
+    widget = goal.widget()
+    for name, value in goal.start.items():
+        setattr(widget.state, name, value)
+    return widget
 
 
 def _is_setting(value: Any) -> bool:
