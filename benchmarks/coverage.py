@@ -56,7 +56,7 @@ def coverage(n: int) -> dict[str, str]:
         given = [study[method] for study in studies if not isnan(study[method][0].low)]
         held = np.mean([interval.low <= truth <= interval.high for interval, truth in given])
         withheld = 1 - len(given) / STUDIES
-        report[method] = f"{held:.1%}" + f" (none in {withheld:.1%})" * bool(withheld)
+        report[method] = f"{held:.1%}" + (f" (none in {withheld:.1%})" if withheld else "")
     return report
 
 

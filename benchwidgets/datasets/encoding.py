@@ -1,5 +1,7 @@
 """Turn DNA sequences into numbers. Each row is encoded alone, so nothing leaks between rows."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import product
 from typing import Any

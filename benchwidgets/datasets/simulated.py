@@ -1,5 +1,7 @@
 """Simulated scores, whose true performance is known."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import erfc, hypot, sqrt
 from statistics import NormalDist

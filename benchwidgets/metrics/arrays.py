@@ -32,11 +32,10 @@ def column(values: ArrayLike, name: str) -> NDArray[Any]:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
+        models = " Widgets take several models as {name: scores}." if name == "y_score" else ""
         raise ValueError(
             f"{name} has shape {array.shape}, but one value a row is needed. If it came from "
-            f"predict_proba, pass the positive class's column, such as {name}[:, 1]."
-            + " Widgets take several models as {name: scores}."
-            * (name == "y_score")
+            f"predict_proba, pass the positive class's column, such as {name}[:, 1].{models}"
         )
     if not len(array):
         raise ValueError(f"{name} is empty. Pass at least one row.")
@@ -55,7 +54,7 @@ def numbers(values: ArrayLike, name: str) -> Floats:
     if array.dtype.kind not in "biuf":
         wrong = np.array([not isinstance(value, Real | Decimal | np.bool_) for value in array])
         if wrong.any():
-            other = ", or pass predicted classes to from_labels" * name.startswith("y_score")
+            other = ", or pass predicted classes to from_labels" if "y_score" in name else ""
             raise TypeError(
                 f"{name} must hold numbers, but has {plain(array[wrong][0])!r} "
                 f"{locate(values, wrong)}. Convert it to numbers first{other}."
@@ -193,6 +192,12 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     copy = array.copy()
     copy.flags.writeable = False
     return copy
+
+
+def divide(numerator: Any, denominator: Any) -> Any:
+    """Divide, giving NaN rather than a warning for 0/0."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.divide(numerator, denominator)
 
 
 def _missing(values: Any, array: NDArray[Any]) -> Bools | None:

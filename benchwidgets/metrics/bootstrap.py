@@ -1,5 +1,7 @@
 """Percentile bootstrap intervals, paired differences, and pointwise bands."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import isnan, nan
@@ -8,18 +10,17 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import areas
 from .arrays import Bools, Floats, check_rows_match, column, fraction, number, whole_number
 from .confusion import Confusion, count_cells
-from .curves import Sweep, check_max_fpr, require_both_classes
+from .curves import Sweep, check_max_fpr, require_both_classes, value_of
 from .delong import ONE_ROW, checked_scores, comparison_without_variance, without_variance
+from .draws import Resampler, draw_counts
 from .intervals import Band, Comparison, Interval
 from .labels import group_codes
-from .measures import find_measure
-from .ranking import Ranking
-from .resamples import Drawn, Resampler, draw_counts
+from .measures import DEFINITIONS, Measure, find_measure
+from .ranking import Ranking, Steps
 
-AREAS = ("roc_auc", "partial_auc", "average_precision", "pr_auc_integral")
+AREAS = tuple(key for key, measure in DEFINITIONS.items() if measure.needs == "scores")
 _BAND_POINTS = np.linspace(0, 1, 201)
 
 
@@ -75,8 +76,9 @@ def bootstrap_interval(
     (True, 'bootstrap')
     """
     positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
-    statistic = _Statistic(metric, [threshold], inclusive, lower_is_positive, max_fpr)
-    resampler = _resampler(y_true, positive, groups, stratify, statistic, n_resamples, random_state)
+    measure = find_measure(metric, DEFINITIONS)
+    statistic = _Statistic(measure, [threshold], inclusive, lower_is_positive, max_fpr)
+    resampler = _resampler(y_true, positive, groups, stratify, measure, n_resamples, random_state)
     (estimate,), (values,) = statistic.evaluate(resampler, models)
     interval = _percentiles(
         estimate, values, level, resampler.method, resampler.obstacle, resampler.caution
@@ -137,8 +139,9 @@ def bootstrap_difference(
     thresholds = list(threshold) if isinstance(threshold, tuple | list) else [threshold] * 2
     if len(thresholds) != 2:
         raise ValueError(f"threshold must be one number or a pair, not {threshold!r}.")
-    statistic = _Statistic(metric, thresholds, inclusive, lower_is_positive, max_fpr)
-    resampler = _resampler(y_true, positive, groups, stratify, statistic, n_resamples, random_state)
+    measure = find_measure(metric, DEFINITIONS)
+    statistic = _Statistic(measure, thresholds, inclusive, lower_is_positive, max_fpr)
+    resampler = _resampler(y_true, positive, groups, stratify, measure, n_resamples, random_state)
     (a, b), values = statistic.evaluate(resampler, models)
     differences = values[0] - values[1]
     found = _percentiles(
@@ -184,12 +187,12 @@ def curve_band(
         raise ValueError(f"curve must be 'roc' or 'pr', not {curve!r}.")
     positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
     require_both_classes(positive.sum(), (~positive).sum())
-    area = _Statistic("roc_auc" if curve == "roc" else "average_precision")
+    area = DEFINITIONS["roc_auc" if curve == "roc" else "average_precision"]
     resampler = _resampler(y_true, positive, groups, stratify, area, n_resamples, random_state)
     heights = [
-        _heights(drawn, int(row), curve)
-        for (drawn,) in resampler.rankings(models)
-        for row in np.flatnonzero(drawn.n_positive * drawn.n_negative)
+        _heights(steps, int(row), curve)
+        for (steps,) in resampler.rankings(models)
+        for row in np.flatnonzero(steps.n_positive * steps.n_negative)
     ]
     low, high = np.quantile(heights or [_BAND_POINTS * nan], _tails(level), axis=0)
     return Band(_BAND_POINTS.copy(), low, high, level, n_resamples - len(heights))
@@ -199,48 +202,36 @@ def curve_band(
 class _Statistic:
     """An area, or a measure at each model's threshold."""
 
-    metric: str
+    measure: Measure
     thresholds: Sequence[Any] = ()
     inclusive: bool = False
     turned: bool = False  # the scores were negated, so the thresholds must be
     max_fpr: Any = None
 
     def __post_init__(self) -> None:
-        if self.metric not in AREAS:
-            find_measure(self.metric, AREAS)
-        if self.metric not in AREAS and None in self.thresholds:
-            raise ValueError(f"{self.metric} depends on the threshold. Pass one, as threshold=0.5.")
-        if (self.max_fpr is None) == (self.metric == "partial_auc"):
+        if self.measure.needs == "counts" and None in self.thresholds:
+            key = self.measure.key
+            raise ValueError(f"{key} depends on the threshold. Pass one, as threshold=0.5.")
+        if (self.max_fpr is None) == (self.measure.parameter == "max_fpr"):
             raise ValueError("metric='partial_auc' and max_fpr go together. Pass both or neither.")
-
-    @property
-    def ignores_prevalence(self) -> bool:
-        if self.metric in AREAS:
-            return self.metric in ("roc_auc", "partial_auc")
-        return find_measure(self.metric).ignores_prevalence
 
     def evaluate(self, resampler: Resampler, models: list[Floats]) -> tuple[list[float], Floats]:
         """Return each model's value, and a row of its values in the resamples."""
-        positive = resampler.positive
-        if self.metric in AREAS:
-            sweeps = [Sweep(Ranking(positive, scores)) for scores in models]
-            whole = [Drawn(s._steps, s.n_positive, s.n_negative) for s in sweeps]
-            batches = [[self._area(d) for d in batch] for batch in resampler.rankings(models)]
-            return [float(self._area(drawn)) for drawn in whole], np.hstack(batches)
-        measure = find_measure(self.metric)
+        positive, measure = resampler.positive, self.measure
+        if measure.needs == "scores":
+            require_both_classes(positive.sum(), (~positive).sum())
+            limit = () if self.max_fpr is None else (check_max_fpr(self.max_fpr),)
+            batches = [
+                [np.where(steps.n_negative > 0, measure(steps, *limit), nan) for steps in batch]
+                for batch in resampler.rankings(models)
+            ]
+            sweeps = (Sweep(Ranking(positive, scores)) for scores in models)
+            return [value_of(measure, sweep, *limit) for sweep in sweeps], np.hstack(batches)
         exceeds = np.greater_equal if self.inclusive else np.greater
         cuts = [number(t, "threshold") * (-1 if self.turned else 1) for t in self.thresholds]
         calls = [exceeds(scores, cut) for scores, cut in zip(models, cuts, strict=True)]
         estimates = [measure(count_cells(positive, called)) for called in calls]
         return estimates, np.array([measure(counts) for counts in resampler.confusions(calls)])
-
-    def _area(self, drawn: Drawn) -> Any:
-        steps, p, n = drawn.steps, drawn.n_positive, drawn.n_negative
-        if self.metric == "roc_auc":
-            return areas.roc_auc(steps, p, n)
-        if self.metric == "partial_auc":
-            return areas.partial_auc(steps, p, n, check_max_fpr(self.max_fpr))
-        return np.where(n > 0, getattr(areas, self.metric)(steps, p), nan)
 
 
 def _resampler(
@@ -248,7 +239,7 @@ def _resampler(
     positive: Bools,
     groups: ArrayLike | None,
     stratify: bool | None,
-    statistic: _Statistic,
+    measure: Measure,
     n_resamples: int,
     random_state: int,
 ) -> Resampler:
@@ -262,7 +253,7 @@ def _resampler(
     return Resampler(
         positive,
         codes,
-        statistic.ignores_prevalence and not mixed if stratify is None else stratify,
+        measure.ignores_prevalence and not mixed if stratify is None else stratify,
         whole_number(n_resamples, "n_resamples", low=2),
         whole_number(random_state, "random_state"),
     )
@@ -299,8 +290,8 @@ def _tails(level: float) -> list[float]:
     return [(1 - fraction(level, "level")) / 2, (1 + level) / 2]
 
 
-def _heights(drawn: Drawn, row: int, curve: str) -> Floats:
-    steps, p, n = drawn.steps, drawn.n_positive[row], drawn.n_negative[row]
+def _heights(steps: Steps, row: int, curve: str) -> Floats:
+    p, n = steps.n_positive[row], steps.n_negative[row]
     if curve == "roc":
         fp = np.column_stack([steps.fp_before[row], steps.fp_after[row]]).ravel()
         tp = np.column_stack([steps.tp_before[row], steps.tp_after[row]]).ravel()

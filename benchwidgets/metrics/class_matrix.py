@@ -1,5 +1,7 @@
 """The confusion matrix of any number of classes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,10 +9,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Ints, check_rows_match, column
+from .arrays import Ints, check_rows_match, column, divide
 from .confusion import Confusion
 from .labels import class_codes, class_position, classes_of
-from .measures import CELLS, divide, find_measure
+from .measures import CELLS, find_measure
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class ClassMatrix:
     @staticmethod
     def from_labels(
         y_true: ArrayLike, y_pred: ArrayLike, *, classes: Sequence[Any] | None = None
-    ) -> "ClassMatrix":
+    ) -> ClassMatrix:
         """Count predicted classes against true ones; `classes` sets their order."""
         true, called = column(y_true, "y_true"), column(y_pred, "y_pred")
         check_rows_match({"y_true": y_true, "y_pred": y_pred})

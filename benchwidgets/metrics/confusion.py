@@ -1,19 +1,16 @@
 """The four counts, and the measures that follow from them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Bools, number, plain
+from .arrays import Bools, divide, number, plain
 from .labels import truth_and_calls
-from .measures import CELLS, MEASURES, divide
-
-
-def _measure(key: str) -> Any:
-    measure = MEASURES[key]
-    return property(measure, doc=f"{measure.name}: {measure.formula}.")
+from .measures import CELLS, MEASURES
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,21 +41,9 @@ class Confusion:
     fn: Any
     tn: Any
 
-    accuracy = _measure("accuracy")
-    error = error_rate = _measure("error")
-    precision = ppv = _measure("precision")
-    recall = sensitivity = tpr = power = _measure("recall")
-    specificity = tnr = _measure("specificity")
-    fpr = false_positive_rate = alpha = _measure("fpr")
-    fnr = false_negative_rate = miss_rate = beta = _measure("fnr")
-    npv = _measure("npv")
-    fdr = false_discovery_rate = _measure("fdr")
-    false_omission_rate = _measure("false_omission_rate")
-    f1 = f_score = _measure("f1")
-    mcc = _measure("mcc")
-    balanced_accuracy = _measure("balanced_accuracy")
-    youden_j = _measure("youden_j")
-    prevalence = _measure("prevalence")
+    if TYPE_CHECKING:  # the measures are attached below
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __post_init__(self) -> None:
         counts = [_checked_count(getattr(self, cell), cell) for cell in CELLS]
@@ -78,7 +63,7 @@ class Confusion:
         return hash((self.tp, self.fp, self.fn, self.tn))
 
     @staticmethod
-    def from_labels(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None) -> "Confusion":
+    def from_labels(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None) -> Confusion:
         """Count predicted classes against true ones.
 
         Parameters
@@ -134,7 +119,7 @@ class Confusion:
         costs = number(cost_fp, "cost_fp", low=0), number(cost_fn, "cost_fn", low=0)
         return plain(divide(costs[0] * self.fp + costs[1] * self.fn, self.n))
 
-    def at_prevalence(self, prevalence: ArrayLike) -> "Confusion":
+    def at_prevalence(self, prevalence: ArrayLike) -> Confusion:
         """Return the counts expected of as many samples at another prevalence.
 
         The true and false positive rates stay as they are.
@@ -165,6 +150,11 @@ class Confusion:
             fn=positives * self.fnr,
             tn=negatives * self.specificity,
         )
+
+
+for _measure in MEASURES.values():
+    for _name in (_measure.key, *_measure.aliases):
+        setattr(Confusion, _name, property(_measure, doc=f"{_measure.name}: {_measure.formula}."))
 
 
 def cell_rows(positive: Bools, called: Bools) -> dict[str, Bools]:

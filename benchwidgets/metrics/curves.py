@@ -1,7 +1,10 @@
 """A threshold swept through the scores: every count, curve and area."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -11,6 +14,7 @@ from . import areas, choosing
 from .arrays import Floats, check_rows_match, fraction, number, numbers, weights
 from .confusion import Confusion
 from .labels import truth
+from .measures import Measure
 from .points import PRCurve, ROCCurve
 from .ranking import Ranking, Steps
 
@@ -38,12 +42,12 @@ class Sweep:
     @property
     def n_positive(self) -> float:
         """The number of positives observed, or their total weight."""
-        return _as_python(self._ranking.positives.total)
+        return self._ranking.positives.total
 
     @property
     def n_negative(self) -> float:
         """The number of negatives observed, or their total weight."""
-        return _as_python(self._ranking.negatives.total)
+        return self._ranking.negatives.total
 
     @property
     def prevalence(self) -> float:
@@ -66,7 +70,7 @@ class Sweep:
         counts = Confusion(**self._ranking.counts(cuts.astype(np.float64)))
         return counts if self._prevalence is None else counts.at_prevalence(self._prevalence)
 
-    def at_prevalence(self, prevalence: float) -> "Sweep":
+    def at_prevalence(self, prevalence: float) -> Sweep:
         """Return this sweep with the classes reweighted to another prevalence.
 
         Examples
@@ -75,7 +79,7 @@ class Sweep:
         >>> rare.roc_auc, round(rare.average_precision, 3)
         (0.75, 0.51)
         """
-        self._require_both_classes()
+        require_both_classes(self.n_positive, self.n_negative)
         return replace(self, _prevalence=fraction(prevalence, "prevalence"))
 
     @cached_property
@@ -91,26 +95,26 @@ class Sweep:
     @property
     def roc_curve(self) -> ROCCurve:
         """The ROC curve."""
-        self._require_both_classes()
+        require_both_classes(self.n_positive, self.n_negative)
         counts = self.at(self.thresholds)
         return ROCCurve(counts.fpr, counts.tpr, self.thresholds)
 
     @property
     def pr_curve(self) -> PRCurve:
         """The precision-recall curve."""
-        self._require_both_classes()
+        require_both_classes(self.n_positive, self.n_negative)
         counts = self.at(self.thresholds[1:])
         return PRCurve(counts.recall, counts.precision, self.thresholds[1:])
 
     @cached_property
     def roc_auc(self) -> float:
         """The area under the ROC curve: the share of pairs ranked correctly, ties counting half."""
-        return float(areas.roc_auc(self._steps, self.n_positive, self.n_negative))
+        return float(areas.roc_auc(self._steps))
 
     @cached_property
     def average_precision(self) -> float:
         """The area under the precision-recall staircase."""
-        return float(areas.average_precision(self._steps, self.n_positive, self._negative_weight))
+        return float(areas.average_precision(self._steps))
 
     @cached_property
     def pr_auc_integral(self) -> float:
@@ -118,7 +122,7 @@ class Sweep:
 
         Between two points it lets TP and FP grow in proportion, rather than stepping.
         """
-        return float(areas.pr_auc_integral(self._steps, self.n_positive, self._negative_weight))
+        return float(areas.pr_auc_integral(self._steps))
 
     def partial_auc(self, max_fpr: float, standardized: bool = False) -> float:
         """Return the area under the ROC curve from a false positive rate of 0 to `max_fpr`.
@@ -132,7 +136,7 @@ class Sweep:
         (0.25, 0.667)
         """
         limit = check_max_fpr(max_fpr)
-        area = areas.partial_auc(self._steps, self.n_positive, self.n_negative, limit)
+        area = areas.partial_auc(self._steps, limit)
         return float(areas.standardize_partial_auc(area, limit) if standardized else area)
 
     @cached_property
@@ -199,22 +203,16 @@ class Sweep:
         """
         wanted = number(recall, "recall", 0, 1)
         enough = self._steps.tp_after / self._steps.tp_after[-1] >= wanted - choosing.TOLERANCE
-        return float(areas.step_precision(self._steps, self._negative_weight)[enough].max())
+        return float(areas.step_precision(self._steps)[enough].max())
 
-    @property
+    @cached_property
     def _steps(self) -> Steps:
-        self._require_both_classes()
-        return self._ranking.steps
-
-    @property
-    def _negative_weight(self) -> float:
-        """How much a negative counts beside a positive, at this prevalence."""
-        if self._prevalence is None:
-            return 1.0
-        return (1 - self._prevalence) / self._prevalence * self.n_positive / self.n_negative
-
-    def _require_both_classes(self) -> None:
         require_both_classes(self.n_positive, self.n_negative)
+        steps, share = self._ranking.steps, self._prevalence
+        if share is None:
+            return steps
+        weight = (1 - share) / share * steps.n_positive / steps.n_negative
+        return replace(steps, negative_weight=weight)
 
 
 def sweep(
@@ -317,10 +315,12 @@ def check_max_fpr(max_fpr: object) -> float:
     return limit
 
 
+def value_of(measure: Measure, sweep: Sweep, *parameter: float) -> float:
+    """Return a measure that needs more than counts; NaN if it is undefined."""
+    has_both = sweep.n_positive and sweep.n_negative
+    return float(measure(sweep._steps, *parameter)) if has_both else nan
+
+
 def ranking_of(sweep: Sweep) -> Ranking:
     """Return the sorted scores behind a sweep, which are no part of its public face."""
     return sweep._ranking
-
-
-def _as_python(count: Any) -> float:
-    return count if isinstance(count, int) else float(count)

@@ -4,6 +4,8 @@ Both rest on placements: for each row, the share of the other class that it is r
 against. Their mean is the AUC, and their variance gives the AUC's.
 """
 
+from __future__ import annotations
+
 from math import erfc, nan, sqrt
 from typing import Any
 

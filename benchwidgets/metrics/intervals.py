@@ -1,5 +1,7 @@
 """The results of asking how sure a number is, and Wilson's interval for a rate."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import nan, sqrt
 from statistics import NormalDist
@@ -143,4 +145,4 @@ def critical_z(level: float) -> float:
 
 def _describe(result: Interval | Comparison) -> str:
     bounds = f"{100 * result.level:g}% from {result.low:.4g} to {result.high:.4g}"
-    return f"{bounds}, {result.method}" + f"; {result.note}" * bool(result.note)
+    return f"{bounds}, {result.method}" + (f"; {result.note}" if result.note else "")

@@ -1,5 +1,7 @@
 """Where each of several ROC curves is the highest."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations, groupby
@@ -8,7 +10,7 @@ import numpy as np
 
 from .arrays import Floats
 from .choosing import upper_hull
-from .curves import Sweep
+from .curves import Sweep, ranking_of, require_both_classes
 from .outline import outline_thresholds
 
 _ALL_POINTS_UP_TO = 20_000
@@ -81,8 +83,8 @@ def leading_models(sweeps: Mapping[str, Sweep]) -> list[Lead]:
 
 
 def _points(sweep: Sweep) -> tuple[Floats, Floats]:
-    sweep._require_both_classes()
-    ranking = sweep._ranking
+    require_both_classes(sweep.n_positive, sweep.n_negative)
+    ranking = ranking_of(sweep)
     exact = ranking.is_weighted or sweep.n_positive + sweep.n_negative <= _ALL_POINTS_UP_TO
     thresholds = sweep.thresholds if exact else outline_thresholds(sweep)
     counts = Sweep(ranking).at(thresholds)

@@ -1,24 +1,21 @@
-"""Every measure of a confusion matrix, defined once."""
+"""Every measure, defined once. To add one, add it to `_ALL`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+
+from . import areas
+from .arrays import divide
 
 CELLS = ("tp", "fp", "fn", "tn")
 
 
-def divide(numerator: Any, denominator: Any) -> Any:
-    """Divide, giving NaN rather than a warning for 0/0."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return np.divide(numerator, denominator)
-
-
 @dataclass(frozen=True)
 class Measure:
-    """The definition of one measure, which readouts and docs both read.
+    """The definition of one measure, which intervals, resampling, readouts and reports read.
 
     Attributes
     ----------
@@ -40,6 +37,13 @@ class Measure:
         Whether it stays the same when the classes are mixed in another proportion.
     is_proportion : bool
         Whether it is simply the numerator's share of the denominator.
+    range : tuple of float
+        Its lowest and highest possible value.
+    better : {"higher", "lower", None}
+        None where neither end is the aim.
+    needs : {"counts", "scores", "probabilities"}
+    parameter : str or None
+        The name of a further number that it needs, such as "max_fpr".
 
     Examples
     --------
@@ -58,6 +62,11 @@ class Measure:
     aliases: tuple[str, ...] = field(default=(), repr=False)
     ignores_prevalence: bool = field(default=False, repr=False)
     _compute: Callable[..., Any] | None = field(default=None, repr=False)
+    _: KW_ONLY
+    range: tuple[float, float] = field(default=(0, 1), repr=False)
+    better: Literal["higher", "lower"] | None = field(default="higher", repr=False)
+    needs: Literal["counts", "scores", "probabilities"] = field(default="counts", repr=False)
+    parameter: str | None = field(default=None, repr=False)
 
     @property
     def is_proportion(self) -> bool:
@@ -71,12 +80,15 @@ class Measure:
         )
         return part, whole
 
-    def __call__(self, counts: Any) -> Any:
-        """Evaluate on a `Confusion`: a float, or an array if it holds arrays."""
+    def __call__(self, counts: Any, *parameter: float) -> Any:
+        """Evaluate on a `Confusion`, or on what else it needs: a float, or an array of them."""
         if self._compute is None:
             value = divide(*self.fraction(counts))
-        else:  # in floats, because products of integer counts overflow
-            value = self._compute(*(np.asarray(getattr(counts, c), dtype=float) for c in CELLS))
+        elif self.needs == "counts":  # in floats, because products of integer counts overflow
+            cells = (np.asarray(getattr(counts, cell), dtype=float) for cell in CELLS)
+            value = self._compute(*cells, *parameter)
+        else:
+            value = self._compute(counts, *parameter)
         return value if np.ndim(value) else float(value)
 
 
@@ -87,22 +99,23 @@ def _proportion(
     denominator: tuple[str, ...],
     synonyms: tuple[str, ...] = (),
     aliases: tuple[str, ...] = (),
+    better: Literal["higher", "lower"] | None = "higher",
 ) -> Measure:
     def written(cells: tuple[str, ...]) -> str:
         text = " + ".join(cells).upper()
         return f"({text})" if len(cells) > 1 else text
 
+    formula = f"{written(numerator)} / {written(denominator)}"
     return Measure(
-        key,
-        name,
-        f"{written(numerator)} / {written(denominator)}",
-        _WHEN_EMPTY[denominator],
-        numerator,
-        denominator,
-        synonyms,
-        aliases,
-        ignores_prevalence=denominator in (_POSITIVES, _NEGATIVES),
-    )
+        key, name, formula, _WHEN_EMPTY[denominator], numerator, denominator, synonyms, aliases,
+        ignores_prevalence=denominator in (_POSITIVES, _NEGATIVES), better=better,
+    )  # fmt: skip
+
+
+def _area(key: str, name: str, formula: str, **traits: Any) -> Measure:
+    """Define a measure of scores, computed by the function of the same name in `areas`."""
+    traits |= {"needs": "scores", "_compute": getattr(areas, key)}
+    return Measure(key, name, formula, _ONE_CLASS, (), (), **traits)
 
 
 def _mcc(tp: Any, fp: Any, fn: Any, tn: Any) -> Any:
@@ -110,6 +123,7 @@ def _mcc(tp: Any, fp: Any, fn: Any, tn: Any) -> Any:
     return np.clip(divide(tp * tn - fp * fn, spread), -1, 1)
 
 
+_ONE_CLASS = "a class has no samples"
 _POSITIVES, _NEGATIVES = ("tp", "fn"), ("fp", "tn")
 _CALLED, _NOT_CALLED = ("tp", "fp"), ("fn", "tn")
 _WHEN_EMPTY: dict[tuple[str, ...], str] = {
@@ -120,10 +134,15 @@ _WHEN_EMPTY: dict[tuple[str, ...], str] = {
     CELLS: "there are no samples",
 }
 
-_DEFINITIONS = (
+_ALL = (
+    _area("roc_auc", "ROC-AUC", "the share of pairs ranked correctly", ignores_prevalence=True),
+    _area("partial_auc", "Partial AUC", "the area under the ROC curve up to max_fpr",
+          ignores_prevalence=True, parameter="max_fpr"),
+    _area("average_precision", "Average precision", "the area under the PR curve’s steps"),
+    _area("pr_auc_integral", "Continuous PR area", "the area under the continuous PR curve"),
     _proportion("accuracy", "Accuracy", ("tp", "tn"), CELLS),
     _proportion("error", "Error rate", ("fp", "fn"), CELLS, ("misclassification rate",),
-                ("error_rate",)),
+                ("error_rate",), "lower"),
     _proportion("precision", "Precision", ("tp",), _CALLED,
                 ("PPV", "positive predictive value"), ("ppv",)),
     _proportion("recall", "Recall", ("tp",), _POSITIVES,
@@ -133,15 +152,15 @@ _DEFINITIONS = (
                 ("TNR", "true negative rate", "1 − α"), ("tnr",)),
     _proportion("fpr", "False positive rate", ("fp",), _NEGATIVES,
                 ("FPR", "α", "type I error rate", "1 − specificity"),
-                ("false_positive_rate", "alpha")),
+                ("false_positive_rate", "alpha"), "lower"),
     _proportion("fnr", "False negative rate", ("fn",), _POSITIVES,
                 ("FNR", "β", "type II error rate", "miss rate", "1 − recall"),
-                ("false_negative_rate", "miss_rate", "beta")),
+                ("false_negative_rate", "miss_rate", "beta"), "lower"),
     _proportion("npv", "Negative predictive value", ("tn",), _NOT_CALLED, ("NPV",)),
     _proportion("fdr", "False discovery rate", ("fp",), _CALLED, ("FDR", "1 − precision"),
-                ("false_discovery_rate",)),
+                ("false_discovery_rate",), "lower"),
     _proportion("false_omission_rate", "False omission rate", ("fn",), _NOT_CALLED,
-                ("FOR", "1 − NPV")),
+                ("FOR", "1 − NPV"), better="lower"),
     Measure(
         "f1", "F1 score", "2 × TP / (2 × TP + FP + FN)",
         "there are no positives and none is called", ("tp",), ("tp", "fp", "fn"),
@@ -154,32 +173,36 @@ _DEFINITIONS = (
         "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))",
         "a row or column of the matrix is empty", CELLS, CELLS,
         synonyms=("Matthews correlation coefficient", "φ coefficient"),
-        _compute=_mcc,
+        range=(-1, 1), _compute=_mcc,
     ),
     Measure(
         "balanced_accuracy", "Balanced accuracy", "(TP / (TP + FN) + TN / (FP + TN)) / 2",
-        "a class has no samples", ("tp", "tn"), CELLS,
+        _ONE_CLASS, ("tp", "tn"), CELLS,
         synonyms=("the mean of recall and specificity",),
         ignores_prevalence=True,
         _compute=lambda tp, fp, fn, tn: (divide(tp, tp + fn) + divide(tn, fp + tn)) / 2,
     ),
     Measure(
         "youden_j", "Youden’s J", "TP / (TP + FN) − FP / (FP + TN)",
-        "a class has no samples", ("tp", "fp"), CELLS,
+        _ONE_CLASS, ("tp", "fp"), CELLS,
         synonyms=("informedness", "TPR − FPR"),
-        ignores_prevalence=True,
+        ignores_prevalence=True, range=(-1, 1),
         _compute=lambda tp, fp, fn, tn: divide(tp, tp + fn) - divide(fp, fp + tn),
     ),
-    _proportion("prevalence", "Prevalence", _POSITIVES, CELLS, ("base rate", "π₁")),
+    _proportion("prevalence", "Prevalence", _POSITIVES, CELLS, ("base rate", "π₁"), better=None),
 )  # fmt: skip
 
-MEASURES: Mapping[str, Measure] = MappingProxyType({m.key: m for m in _DEFINITIONS})
-BY_ANY_NAME = {name: m for m in _DEFINITIONS for name in (m.key, *m.aliases)}
+DEFINITIONS = {m.key: m for m in _ALL}
+BY_ANY_NAME = {name: m for m in _ALL for name in (m.key, *m.aliases)}
+# Programs call each of these with a `Confusion` and nothing else.
+MEASURES: Mapping[str, Measure] = MappingProxyType(
+    {m.key: m for m in _ALL if m.needs == "counts" and not m.parameter}
+)
 
 
-def find_measure(name: str, others: tuple[str, ...] = ()) -> Measure:
-    """Look a measure up by key or alias; `others` are further names for the error to offer."""
-    if name not in BY_ANY_NAME:
-        choices = ", ".join(repr(choice) for choice in (*others, *MEASURES))
+def find_measure(name: str, among: Mapping[str, Measure] = MEASURES) -> Measure:
+    """Look a measure up by key or alias."""
+    if name not in BY_ANY_NAME or BY_ANY_NAME[name].key not in among:
+        choices = ", ".join(map(repr, among))
         raise ValueError(f"There is no measure called {name!r}. Choose one of {choices}.")
     return BY_ANY_NAME[name]

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from .arrays import Floats
-from .curves import Sweep
+from .curves import Sweep, ranking_of
 
 # Between two outline points neither rate moves by more than this, and no count grows by more
 # than four times this share, which bounds the change in precision alike at any prevalence.
@@ -34,7 +34,7 @@ def once_per_sweep(summarise: Callable[[Sweep], T]) -> Callable[[Sweep], T]:
 @once_per_sweep
 def outline_thresholds(sweep: Sweep) -> Floats:
     """Return thresholds that trace the unweighted curves closely, from no calls to all."""
-    ranking = sweep._ranking
+    ranking = ranking_of(sweep)
     landmarks = [side.values[-_landmark_ranks(len(side.values))] for side in ranking.classes]
     scores = np.unique(np.concatenate(landmarks))
     # Both sides of each score, so that a large tie keeps both ends of its segment.
@@ -56,20 +56,20 @@ def continuous_pr(sweep: Sweep) -> tuple[Floats, Floats]:
 
 def score_range(sweep: Sweep) -> tuple[float, float]:
     """Return the lowest and highest score."""
-    low, high = sorted(sweep._ranking.sign * end + 0.0 for end in sweep._ranking.extent)
+    low, high = sorted(ranking_of(sweep).sign * end + 0.0 for end in ranking_of(sweep).extent)
     return low, high
 
 
 def n_outside(sweep: Sweep, low: float, high: float) -> int:
     """Count the scores below `low` or above `high`."""
-    low, high = sorted(sweep._ranking.sign * end for end in (low, high))
-    sides = (side.values for side in sweep._ranking.classes)
+    low, high = sorted(ranking_of(sweep).sign * end for end in (low, high))
+    sides = (side.values for side in ranking_of(sweep).classes)
     return int(sum(v.searchsorted(low) + len(v) - v.searchsorted(high, "right") for v in sides))
 
 
 def gap_around(sweep: Sweep, threshold: float) -> tuple[float, float]:
     """Return the scores between which every threshold makes the same calls as this one."""
-    ranking = sweep._ranking
+    ranking = ranking_of(sweep)
     low, high = sorted(float(ranking.sign * end) for end in ranking.neighbours(threshold))
     return low, high
 
@@ -77,10 +77,10 @@ def gap_around(sweep: Sweep, threshold: float) -> tuple[float, float]:
 def few_distinct_scores(sweep: Sweep, most: int) -> Floats | None:
     """Return the distinct scores in rising order, or None if there are more than `most`."""
     found: set[float] = set()
-    for side in sweep._ranking.classes:
+    for side in ranking_of(sweep).classes:
         position = 0
         while position < len(side.values) and len(found) <= most:
-            found.add(sweep._ranking.sign * side.values[position])
+            found.add(ranking_of(sweep).sign * side.values[position])
             position = int(np.searchsorted(side.values, side.values[position], "right"))
     return np.array(sorted(found)) if len(found) <= most else None
 

@@ -1,5 +1,7 @@
 """The points of the two curves."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 from .arrays import Floats

@@ -1,5 +1,7 @@
 """True classes and one or more models' scores, checked once."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

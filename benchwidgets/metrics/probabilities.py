@@ -1,5 +1,7 @@
 """Predicted probabilities: matching them to classes, their loss, and their calibration."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

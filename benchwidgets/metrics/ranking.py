@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .arrays import Bools, Floats
+from .arrays import Bools, Floats, plain
 
 
 class SortedScores:
@@ -26,7 +26,7 @@ class SortedScores:
             self._below = np.append(0.0, np.cumsum(weights))
             # Summed from the top, because total − below would lose a light tail to rounding.
             self._above = np.append(np.cumsum(weights[::-1])[::-1], 0.0)
-        self.total = self.above(0)
+        self.total: float = plain(self.above(0))
 
     def below(self, position: Any) -> Any:
         return position if self._below is None else self._below[position]
@@ -47,6 +47,9 @@ class Steps:
     gained: Any  # the positives that have this score
     fp_before: Any
     fp_after: Any  # the very same array as fp_before, if no negative ties with a positive
+    n_positive: Any
+    n_negative: Any
+    negative_weight: float = 1.0  # how much a negative counts beside a positive
 
     @cached_property
     def tp_after(self) -> Any:
@@ -121,9 +124,9 @@ class Ranking:
             fp_before = fp_after.copy()
             not_higher = np.searchsorted(negatives, distinct[tied], "right")
             fp_before[::-1][tied] = self.negatives.above(not_higher)
-        return Steps(
-            distinct[::-1], np.diff(self.positives.above(edges[::-1])), fp_before, fp_after
-        )
+        gained = np.diff(self.positives.above(edges[::-1]))
+        totals = self.positives.total, self.negatives.total
+        return Steps(distinct[::-1], gained, fp_before, fp_after, *totals)
 
     def neighbours(self, threshold: Any) -> tuple[Any, Any]:
         """Return the stored scores on either side of each threshold; ±inf beyond the ends."""

@@ -1,5 +1,7 @@
 """How far predicted quantities lie from true ones."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from math import nan, sqrt

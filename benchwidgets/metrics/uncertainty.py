@@ -8,8 +8,8 @@ from .bootstrap import bootstrap_counts, bootstrap_difference, bootstrap_interva
 from .confusion import Confusion
 from .delong import auc_interval, compare_auc
 from .intervals import Band, Comparison, Interval, wilson_interval
-from .measures import find_measure
-from .predictions import Predictions
+from .measures import DEFINITIONS, find_measure
+from .predictions import Predictions, shared_sweep
 
 T = TypeVar("T")
 _MOST_DRAWS = 100_000_000
@@ -37,58 +37,48 @@ class Uncertainty:
         self._remembered: dict[tuple[Any, ...], Any] = {}
         # Huge data have narrow intervals, which fewer resamples place well enough.
         self.n_resamples = min(1000, max(200, _MOST_DRAWS // len(predictions.y_true) // 100 * 100))
-
-    def area(self, model: str, metric: str, max_fpr: float | None = None) -> Interval:
-        """Return the interval of "roc_auc", "average_precision" or another area."""
-
-        def compute() -> Interval:
-            data = self.predictions.y_true, self.predictions.scores[model]
-            if metric == "roc_auc" and self.groups is None:
-                return auc_interval(*data, self.level, lower_is_positive=self._lower)
-            return bootstrap_interval(*data, metric, max_fpr=max_fpr, **self._options)
-
-        return self._recall(compute, "area", model, metric, max_fpr)
-
-    def difference(self, a: str, b: str, metric: str) -> Comparison:
-        """Return model a's area minus model b's."""
-
-        def compute() -> Comparison:
-            data = self.predictions.y_true, self.predictions.scores[a], self.predictions.scores[b]
-            if metric == "roc_auc" and self.groups is None:
-                return compare_auc(*data, self.level, lower_is_positive=self._lower)
-            return bootstrap_difference(*data, metric, **self._options)
-
-        return self._recall(compute, "difference", a, b, metric)
-
-    def band(self, model: str, curve: Literal["roc", "pr"]) -> Band:
-        """Return the pointwise band of a curve."""
-
-        def compute() -> Band:
-            data = self.predictions.y_true, self.predictions.scores[model]
-            return curve_band(*data, curve, **self._options)
-
-        return self._recall(compute, "band", model, curve)
-
-    def measure(self, model: str, key: str, threshold: float, counts: Confusion) -> Interval:
-        """Return the interval of a measure, given the observed `counts` at `threshold`."""
-        if self.groups is None:
-            return counts_interval(counts, key, self.level)
-        data = self.predictions.y_true, self.predictions.scores[model]
-        return bootstrap_interval(*data, key, threshold, inclusive=self._inclusive, **self._options)
-
-    @property
-    def _options(self) -> dict[str, Any]:
-        return {
+        self._options: dict[str, Any] = {
             "level": self.level,
             "groups": self.groups,
             "n_resamples": self.n_resamples,
-            "lower_is_positive": self._lower,
+            "lower_is_positive": lower_is_positive,
         }
 
-    def _recall(self, compute: Callable[[], T], *key: Any) -> T:
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        result: T = self._remembered[key]
+    def interval(self, model: str, key: str, threshold: float | None = None) -> Interval:
+        """Return the interval of any measure. One of counts needs the threshold."""
+        y_true, scores = self.predictions.y_true, self.predictions.scores[model]
+        if find_measure(key, DEFINITIONS).needs == "counts" and threshold is not None:
+            if self.groups is None:
+                sweep = shared_sweep(self.predictions, model, self._inclusive, self._lower)
+                return counts_interval(sweep.at(threshold), key, self.level)
+            options = {"inclusive": self._inclusive, **self._options}
+            return bootstrap_interval(y_true, scores, key, threshold, **options)
+        return self._recall(bootstrap_interval, (model,), key)
+
+    def area(self, model: str, metric: str) -> Interval:
+        return self.interval(model, metric)
+
+    def measure(self, model: str, key: str, threshold: float, counts: Confusion) -> Interval:
+        return self.interval(model, key, threshold)
+
+    def difference(self, a: str, b: str, key: str) -> Comparison:
+        """Return model a's value minus model b's, of a measure that needs no threshold."""
+        return self._recall(bootstrap_difference, (a, b), key)
+
+    def band(self, model: str, curve: Literal["roc", "pr"]) -> Band:
+        """Return the pointwise band of a curve."""
+        return self._recall(curve_band, (model,), curve)
+
+    def _recall(self, resample: Callable[..., T], models: tuple[str, ...], of: str) -> T:
+        if (models, of) not in self._remembered:
+            data = self.predictions.y_true, *(self.predictions.scores[model] for model in models)
+            if of == "roc_auc" and self.groups is None:
+                delong: Any = auc_interval if len(models) == 1 else compare_auc
+                found = delong(*data, self.level, lower_is_positive=self._lower)
+            else:
+                found = resample(*data, of, **self._options)
+            self._remembered[models, of] = found
+        result: T = self._remembered[models, of]
         return result
 
 

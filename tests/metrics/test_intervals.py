@@ -7,7 +7,7 @@ from scipy import stats
 from sklearn import metrics as sk
 
 from benchwidgets import metrics
-from benchwidgets.metrics.resamples import Resampler
+from benchwidgets.metrics.draws import Resampler
 from benchwidgets.metrics.uncertainty import counts_interval
 from tests.support import exactly, tied_sample
 
@@ -84,7 +84,7 @@ def scikit_learn(metric, y, scores, weights=None):
 def test_each_resample_is_scikit_learns_value_on_the_drawn_groups(metric):
     groups = np.arange(150) // 3
     resampler = Resampler(Y, groups, False, 12, seed=0)
-    weights = np.concatenate(list(resampler._unit_weights(150)))[:, resampler.groups]
+    weights = np.concatenate(list(resampler.unit_weights(150)))[:, resampler.groups]
     assert (weights.sum(axis=1) == 150).all()
     a, b = ([scikit_learn(metric, Y, scores, w) for w in weights] for scores in (A, B))
     options = {"groups": groups, "n_resamples": 12}
@@ -99,7 +99,7 @@ def test_each_resample_is_scikit_learns_value_on_the_drawn_groups(metric):
 @pytest.mark.parametrize("stratify", [False, True])
 def test_every_row_is_drawn_alike_and_strata_keep_their_sizes(stratify):
     positive = np.arange(151) < 40
-    weights = np.concatenate(list(Resampler(positive, None, stratify, 3001, 0)._unit_weights(151)))
+    weights = np.concatenate(list(Resampler(positive, None, stratify, 3001, 0).unit_weights(151)))
     assert weights.shape == (3001, 151)
     assert (weights.sum(axis=1) == 151).all()
     assert (weights[:, :40].sum(axis=1) == 40).all() == stratify
@@ -148,7 +148,7 @@ def test_bands_agree_with_a_scikit_learn_loop(curve):
     groups = np.arange(150) // 3
     resampler = Resampler(Y, groups, False, 12, seed=0)
     band, heights = metrics.curve_band(Y, A, curve, groups=groups, n_resamples=12), []
-    for w in np.concatenate(list(resampler._unit_weights(150)))[:, resampler.groups]:
+    for w in np.concatenate(list(resampler.unit_weights(150)))[:, resampler.groups]:
         y, scores = Y.repeat(w), A.repeat(w)
         if curve == "roc":
             heights.append(np.interp(band.x + 1e-12, *sk.roc_curve(y, scores)[:2]))

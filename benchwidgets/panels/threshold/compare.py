@@ -35,7 +35,7 @@ def compare(state: ClassifierState) -> list[Panel]:
         return [model, rate(sweep.roc_auc), rate(sweep.average_precision), threshold, *measures]
 
     def rows() -> TableContent:
-        header = ["Model", *["AUC", "AP", "Threshold"] * has_curves]
+        header = ["Model", "AUC", "AP", "Threshold"] if has_curves else ["Model"]
         header += [MEASURES[key].name for key in keys]
         return TableContent(header, [row(m) for m in state.models], state.models.index(state.model))
 
@@ -94,4 +94,6 @@ def _in_words(leads: list[Lead]) -> str:
     widest = sorted(leads, key=lambda lead: lead.low - lead.high)[:_RANGES_NAMED]
     named = [f"{quantity(r.low)} to {quantity(r.high)}" for r in leads if r in widest]
     others = len(leads) - len(named)
-    return "FPR " + ", ".join(named) + f" and {plural(others, 'narrower range')}" * bool(others)
+    return (
+        "FPR " + ", ".join(named) + (f" and {plural(others, 'narrower range')}" if others else "")
+    )

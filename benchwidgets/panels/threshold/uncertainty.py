@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from math import isnan
+from typing import Any
 
-from ...metrics import MEASURES, Comparison, Interval
-from ...metrics.measures import CELLS
+from ...metrics import Comparison, Interval
+from ...metrics.measures import CELLS, DEFINITIONS
 from ...state.classifier import ClassifierState
 from ...state.threshold import ThresholdState, uncertainty_of
 from ...state.view import ClassifierView
@@ -14,7 +15,7 @@ from ..kit.readouts import TableCard, TableContent, note
 from ..kit.sections import shown_binding
 from ..kit.words import percent, quantity, rate
 
-_AREAS = {"roc_auc": "AUC", "average_precision": "Average precision"}
+_NAMES = {key: measure.name for key, measure in DEFINITIONS.items()} | {"roc_auc": "AUC"}
 _LEVELS = {level: percent(level) for level in (0.8, 0.9, 0.95, 0.99)}
 _ROWS_UNASKED = 200_000
 
@@ -23,7 +24,7 @@ def uncertainty(
     state: ClassifierState, view: ClassifierView, metrics: Sequence[str], has_curve: bool
 ) -> list[Panel]:
     """Return the intervals of these areas and measures, and paired tests of the areas."""
-    areas = [metric for metric in metrics if metric in _AREAS]
+    areas = [metric for metric in metrics if DEFINITIONS[metric].needs != "counts"]
     has_groups = isinstance(state, ThresholdState) and state.predictions.groups is not None
 
     def is_ready() -> bool:
@@ -59,24 +60,21 @@ def uncertainty(
 
 def _intervals(state: ClassifierState, view: ClassifierView, metrics: Sequence[str]) -> TableCard:
     def rows() -> TableContent:
-        found = {
-            _AREAS.get(metric) or MEASURES[metric].name: state.interval(
-                metric, level=view.level, by_group=view.by_group
-            )
-            for metric in metrics
-        }
+        options: dict[str, Any] = {"level": view.level, "by_group": view.by_group}
+        found = {_NAMES[metric]: state.interval(metric, **options) for metric in metrics}
         body = [[name, rate(i.estimate), _bounds(i), i.method] for name, i in found.items()]
         header = ["", "Observed", f"{percent(view.level)} interval", "Method"]
         return TableContent(header, body, note=_notes(found))
 
-    return TableCard(lambda: "Intervals" + f" for {state.model}" * (len(state.models) > 1), rows)
+    of_one = len(state.models) == 1
+    return TableCard(lambda: "Intervals" if of_one else f"Intervals for {state.model}", rows)
 
 
 def _differences(state: ThresholdState, view: ClassifierView, areas: Sequence[str]) -> TableCard:
     def rows() -> TableContent:
         methods = uncertainty_of(state, view.level, view.by_group)
         found = {
-            f"{other}, {_AREAS[area]}": methods.difference(state.model, other, area)
+            f"{other}, {_NAMES[area]}": methods.difference(state.model, other, area)
             for area in areas
             for other in state.models
             if other != state.model
@@ -102,7 +100,7 @@ def _p_value(comparison: Comparison, n_resamples: int) -> str:
     at_most = "bootstrap" in comparison.method and is_the_least
     if comparison.p_value < 1e-15:
         return "< 1e-15"
-    return "≤ " * at_most + quantity(comparison.p_value, 2)
+    return ("≤ " if at_most else "") + quantity(comparison.p_value, 2)
 
 
 def _notes(results: dict[str, Interval] | dict[str, Comparison]) -> str:

@@ -1,7 +1,6 @@
 """Bootstrap resamples, as reweightings of rows that are sorted only once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,15 +12,6 @@ from .ranking import Steps
 
 _CELLS_IN_A_BATCH = 2**16  # small enough to stay in the processor's cache
 _ENOUGH_GROUPS = 30
-
-
-@dataclass(frozen=True)
-class Drawn:
-    """One model's steps and class sizes in a batch of resamples, a row for each."""
-
-    steps: Steps
-    n_positive: Any
-    n_negative: Any
 
 
 class Resampler:
@@ -61,7 +51,7 @@ class Resampler:
             return ""
         return f"With only {sum(self.sizes)} groups to resample, expect this to be too narrow."
 
-    def rankings(self, models: Sequence[Floats]) -> Iterator[list[Drawn]]:
+    def rankings(self, models: Sequence[Floats]) -> Iterator[list[Steps]]:
         """Yield every model's steps in the same resamples, a batch at a time."""
         layouts = [_Layout(self.positive, scores) for scores in models]
         units = self.groups
@@ -69,7 +59,7 @@ class Resampler:
             units = np.empty(len(self.positive), dtype=np.intp)
             units[layouts[0].rows] = np.arange(len(units))
         orders = [units[layout.rows] for layout in layouts]
-        for weights in self._unit_weights(len(units)):
+        for weights in self.unit_weights(len(units)):
             yield [
                 layout.steps(weights if i == 0 and self.groups is None else weights.take(order, 1))
                 for i, (layout, order) in enumerate(zip(layouts, orders, strict=True))
@@ -96,12 +86,12 @@ class Resampler:
         if self.groups is not None:
             table = np.bincount(self.groups * n_kinds + kinds, minlength=sum(self.sizes) * n_kinds)
             by_group = table.reshape(-1, n_kinds).astype(float)
-            batches = [weights @ by_group for weights in self._unit_weights(len(by_group))]
+            batches = [weights @ by_group for weights in self.unit_weights(len(by_group))]
             return np.concatenate(batches).astype(np.intp)
         observed = np.bincount(kinds, minlength=n_kinds)
         return draw_counts(observed, self.stratify, self.n_resamples, self._seed)
 
-    def _unit_weights(self, n_rows: int) -> Iterator[Ints]:
+    def unit_weights(self, n_rows: int) -> Iterator[Ints]:
         """Yield how often each unit is drawn, a row for each resample."""
         bits, n_units = np.random.PCG64(self._seed), sum(self.sizes)
         batch = max(1, _CELLS_IN_A_BATCH // n_rows)
@@ -147,7 +137,7 @@ class _Layout:
         )
         self._has_ties = bool((self._before != self._after).any())
 
-    def steps(self, weights: Ints) -> Drawn:
+    def steps(self, weights: Ints) -> Steps:
         gained, negatives = weights[:, : self._n_positive], weights[:, self._n_positive :]
         if len(self._starts) < self._n_positive:
             gained = np.add.reduceat(gained, self._starts, axis=1)
@@ -156,6 +146,4 @@ class _Layout:
         np.cumsum(negatives, axis=1, out=fp[:, 1:])
         fp_before = fp.take(self._before, axis=1, mode="clip")  # "clip" skips the bounds check
         fp_after = fp.take(self._after, axis=1, mode="clip") if self._has_ties else fp_before
-        return Drawn(
-            Steps(self._scores, gained, fp_before, fp_after), gained.sum(axis=1), fp[:, -1]
-        )
+        return Steps(self._scores, gained, fp_before, fp_after, gained.sum(axis=1), fp[:, -1])
