@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .evaluation import Evaluation
+from .evaluation import Evaluation, pooling_bias
 from .schemes import Scheme
 from .scoring import AREAS
 from .splits import Split
@@ -78,15 +78,10 @@ def undefined_values(result: Evaluation, measure: str, name: str) -> str:
     undefined = result.n_undefined(measure) - len(result.failures)
     if undefined <= 0:
         return ""
+    explanation = f"One test row is too few for {name}, so use the error or the pooled value."
     if max(len(split.test) for split in result.splits) > 1:
-        return (
+        explanation = (
             f"{name} is undefined in {undefined:,} of {len(result.splits):,} splits, which the "
             "mean leaves out. The pooled value uses them all."
         )
-    explanation = f"One test row is too few for {name}, so use the error or the pooled value."
-    if measure in AREAS:
-        explanation += (
-            " Pooling is biased downward here: leaving out a positive lowers the training "
-            "prevalence, so a model that only predicts that prevalence gets an AUC of 0, not 0.5."
-        )
-    return explanation
+    return f"{explanation} {pooling_bias(result, measure)}".strip()

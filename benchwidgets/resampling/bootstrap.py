@@ -41,6 +41,14 @@ class Bootstrap:
         """Return the number of splits."""
         return self.n_splits
 
+    def get_metadata_routing(self) -> Any:
+        """Ask for `groups`, for when scikit-learn's metadata routing is on."""
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=type(self).__name__)
+        request.split.add_request(param="groups", alias=True)
+        return request
+
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
         """Yield the training rows, repeats included, and the out-of-bag rows."""
         check_rows_match({"X": X, "groups": groups})

@@ -1,5 +1,6 @@
 """The result of fitting one estimator to every split."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,6 +27,7 @@ class Evaluation:
 
     A `measure` is "error", or for a classifier "roc_auc", "average_precision" or any of
     `metrics.MEASURES`, or for a regressor "rmse", "mae" or "r2". Splits are numbered from 1.
+    With `pos_label` and more than two classes, each measure is of that class against the rest.
 
     Attributes
     ----------
@@ -51,8 +53,10 @@ class Evaluation:
 
     def __repr__(self) -> str:
         failed = f", {len(self.failures)} failed" if self.failures else ""
+        sides = self._study.target.against_the_rest
         return (
             f"Evaluation({self.model!r}, {len(self.splits):,} splits{failed}; "
+            f"{sides + ': ' if sides else ''}"
             f"mean error {self.mean():.4g}, pooled error {self.pooled():.4g})"
         )
 
@@ -85,8 +89,13 @@ class Evaluation:
         return float(np.nanstd(values, ddof=1)) if np.isfinite(values).sum() > 1 else nan
 
     def pooled(self, measure: str = "error") -> float:
-        """Return the value of all the splits' test predictions taken together."""
-        return nan if self._pooled is None else self._pooled.measure(self._key(measure))
+        """Return the value of all the splits' test predictions taken together.
+
+        Pooled areas are biased where most splits test one class only, and then bring a warning.
+        """
+        if bias := pooling_bias(self, measure):
+            warnings.warn(bias, stacklevel=2)
+        return pooled_value(self, measure)
 
     @property
     def failures(self) -> dict[int, str]:
@@ -108,7 +117,8 @@ class Evaluation:
         """The held-out scores, for ``ROCExplorer.from_predictions`` and its siblings.
 
         A row that was tested several times appears several times, and `groups` ties those
-        together.
+        together. A test on these scores takes the fitted models as fixed, and so can give too
+        small a p-value for the learners that made them.
         """
         return held_out_predictions({self.model: self})
 
@@ -160,7 +170,7 @@ class Evaluation:
             predicted = np.array(classes)[predicted]
         sizes = [len(outcome.true) if outcome else 0 for outcome in self._outcomes]
         split = np.repeat(np.arange(len(sizes)) + 1, sizes)
-        table = {"split": split, "y_true": self._study.y[rows], "y_pred": predicted}
+        table = {"split": split, "y_true": np.asarray(self._study.y)[rows], "y_pred": predicted}
         return pd.DataFrame(table, pd.Index(self._study.index)[rows])
 
     @cached_property
@@ -208,6 +218,24 @@ class Evaluation:
         return key
 
 
+def pooled_value(result: Evaluation, measure: str) -> float:
+    """Return `Evaluation.pooled` without its warning, for a caller that explains by itself."""
+    return nan if result._pooled is None else result._pooled.measure(result._key(measure))
+
+
+def pooling_bias(result: Evaluation, measure: str = "roc_auc") -> str:
+    """Explain why a pooled area is too low, if most splits test one class only."""
+    if measure not in AREAS or 2 * result.n_undefined(measure) <= len(result.splits) + len(
+        result.failures
+    ):
+        return ""
+    return (
+        "Pooled areas are biased downward here: leaving out a positive lowers the training "
+        "prevalence, so a model that only predicts that prevalence gets an AUC of 0, not 0.5. "
+        "Use stratified K-fold for areas."
+    )
+
+
 def held_out_predictions(results: Mapping[str, Evaluation]) -> Predictions:
     """Return the held-out scores of estimators that were tried on the same splits."""
     first = next(iter(results.values()))
@@ -228,6 +256,8 @@ def held_out_predictions(results: Mapping[str, Evaluation]) -> Predictions:
                 f"{name} gives no scores. It needs predict_proba or decision_function."
             )
         scores[name] = result._pooled.scores
+    if bias := pooling_bias(first):
+        warnings.warn(bias, stacklevel=3)
     order = np.argsort(first._tested_rows, kind="stable")
     rows = first._tested_rows[order]
     repeated = rows if (np.diff(rows) == 0).any() else None

@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Generator, Mapping
+from dataclasses import replace
+from itertools import islice
 from math import inf
 from time import monotonic
 from typing import Any
@@ -13,7 +15,7 @@ from . import advice
 from .evaluation import Evaluation
 from .fitting import Fit, fit_split
 from .schemes import Scheme, as_splitter, is_bootstrap, make_splits
-from .scoring import measure_key
+from .scoring import measure_key, measures_for
 from .splits import Split
 from .study import Study
 
@@ -30,9 +32,7 @@ class Run:
         everything = np.arange(study.n)
         apparent = [Split(everything, study.n, everything)] if is_bootstrap(cv) else []
         self._tasks = [
-            (estimator, split)
-            for split in (*self.splits, *apparent)
-            for estimator in study.estimators.values()
+            (name, split) for split in (*self.splits, *apparent) for name in study.estimators
         ]
         self._pending: Generator[Fit, None, None] | None = None
         self.results: dict[str, Evaluation] | None = None
@@ -66,15 +66,22 @@ class Run:
                 warnings.filterwarnings("ignore", ".*tasks.*", UserWarning)
                 pending.close()
 
-    def _start(self, last: float) -> Any:
-        from sklearn.utils.parallel import Parallel, delayed  # joblib's, plus sklearn's config
+    def _start(self, last: float) -> Generator[Fit, None, None]:
+        from joblib import Parallel, delayed, effective_n_jobs
+        from joblib.parallel import get_active_backend
 
-        study = self.study
-        data = study.X, study.y, study.target, study.groups
-        return Parallel(self.n_jobs, return_as="generator")(
-            delayed(fit_split)(estimator, *data, split, self.random_state)
-            for estimator, split in self._tasks[len(self.fits) : int(last)]
+        # As an argument of its own, X is sent to a cluster only once.
+        X, rest = self.study.X, replace(self.study, estimators={}, X=None, index=())
+        calls = (
+            delayed(fit_split)(self.study.estimators[name], X, rest, split, self.random_state)
+            for name, split in self._tasks[len(self.fits) : int(last)]
         )
+        if get_active_backend()[0].supports_return_generator:
+            yield from Parallel(self.n_jobs, return_as="generator")(calls)
+        else:  # "multiprocessing" returns all or nothing, so give it a few fits at a time
+            with Parallel(self.n_jobs) as parallel:
+                while batch := list(islice(calls, 2 * effective_n_jobs(self.n_jobs))):
+                    yield from parallel(batch)
 
     def _collect(self) -> dict[str, Evaluation]:
         names, n = list(self.study.estimators), len(self.splits)
@@ -105,16 +112,17 @@ def evaluate(
     ----------
     estimator : scikit-learn classifier, regressor or pipeline
         It is never fitted or changed itself.
-    X : array, DataFrame, sparse matrix or list
+    X : array, sparse matrix, list, or table of pandas, polars or pyarrow
         Whatever the estimator takes, such as raw sequences for a pipeline that encodes them.
     y : array-like
     cv : str, int, Scheme or scikit-learn splitter, default "kfold"
         "holdout", "subsampling", "kfold", "loo", "bootstrap", or a number of folds.
     groups : array-like, optional
         A named scheme keeps each group on one side of every split. Your own splitter gets them
-        too, as does a search such as ``GridSearchCV(..., cv=GroupKFold())``.
+        too, as does a search such as ``GridSearchCV(..., cv=GroupKFold())``. To reach splitters
+        deeper inside the estimator, turn on scikit-learn's metadata routing.
     random_state : int, default 0
-        Seeds a named scheme, and any estimator whose own `random_state` is None.
+        Seeds a named scheme, and any estimator or splitter whose own `random_state` is None.
     n_jobs : int, optional
         Passed to joblib, whose ``parallel_config`` applies too.
     pos_label : optional
@@ -183,6 +191,7 @@ def _run_to_the_end(
     for result in run.results.values():
         if len(result.failures) == len(result.splits):
             raise ValueError(f"{result.model} failed in every split. Split 1: {result.failures[1]}")
-        for report in advice.fit_reports(result):
+        undefined = advice.undefined_values(result, key, measures_for(study.target)[key])
+        for report in filter(None, [*advice.fit_reports(result), undefined]):
             warnings.warn(report, stacklevel=3)
     return run.results

@@ -11,6 +11,7 @@ import numpy as np
 from ..metrics.arrays import fraction, whole_number
 from ..metrics.labels import list_labels
 from .bootstrap import Bootstrap
+from .nested import seeded_splitter
 from .splits import Split, split_of
 from .study import Study
 
@@ -131,9 +132,10 @@ def make_splits(cv: Any, study: Study, random_state: int) -> tuple[Split, ...]:
             return tuple(Split(row, study.n) for row in np.arange(study.n)[:, None])
         rows = _named_rows(cv, study, groups, random_state)
     else:
-        rows = cv if isinstance(cv, tuple) else cv.split(study.X, study.y, study.groups)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class")  # advice.py says more
+        rows = cv if isinstance(cv, tuple) else _own_rows(cv, study, random_state)
+    with warnings.catch_warnings():  # advice.py says more about both
+        warnings.filterwarnings("ignore", "The groups parameter is ignored")
+        warnings.filterwarnings("ignore", "The least populated class")
         splits = tuple(split_of(train, test, study.n) for train, test in rows)
     if not splits:
         raise ValueError("cv gave no splits. If it is a generator, it may be used up already.")
@@ -148,6 +150,10 @@ def _check_enough_units(scheme: Scheme, n: int, groups: Any) -> None:
         raise ValueError(
             f"{scheme.n_folds} folds cannot be made from {n_units} {units}. Use at most {n_units}."
         )
+
+
+def _own_rows(cv: Any, study: Study, seed: int) -> Rows:
+    yield from seeded_splitter(cv, seed).split(study.X, study.y, groups=study.given_groups)
 
 
 def _named_rows(scheme: Scheme, study: Study, groups: Any, seed: int) -> Rows:

@@ -49,6 +49,15 @@ class Split:
         return f"Split({self.n_train:,} training rows, {len(self.test):,} test rows)"
 
 
+def take_rows(values: Any, rows: Ints) -> Any:
+    """Return some rows of an array, sparse matrix, list or table, in the same form."""
+    if isinstance(values, list | tuple):
+        return [values[row] for row in rows]
+    if hasattr(values, "iloc") or type(values).__module__.startswith("pyarrow"):
+        return values.take(rows)
+    return values[rows]
+
+
 def split_of(train: Any, test: Any, n: int) -> Split:
     """Make a split of `n` rows from row positions or masks."""
     rows = np.arange(n)

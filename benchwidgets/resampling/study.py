@@ -1,13 +1,13 @@
 """The estimators and data of one study, checked once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..metrics.arrays import check_rows_match, column, numbers, read_only
+from ..metrics.arrays import check_rows_match, column, has_index, numbers, read_only
 from ..metrics.labels import (
     Classes,
     choose_classes,
@@ -33,6 +33,13 @@ class Target:
         assert self.sides is not None
         return self.classes.index(self.sides.pos_label)
 
+    @property
+    def against_the_rest(self) -> str:
+        """Say "X against the rest" where several classes count as one, and otherwise nothing."""
+        if self.sides is None or len(self.classes or ()) <= 2:
+            return ""
+        return f"{self.sides.positive} against the rest"
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -40,10 +47,12 @@ class Study:
 
     estimators: dict[str, Any]
     X: Any
-    y: NDArray[Any]
+    y: Any  # an array, or a Series if it was given as one
     target: Target
-    groups: NDArray[Any] | None  # numbered from 0
+    groups: NDArray[Any] | None  # numbered from 0, for the named schemes
     index: Sequence[Any]
+    given_groups: Any = None  # for the user's splitters, whose folds depend on the groups' names
+    config: dict[str, Any] = field(default_factory=dict)  # scikit-learn's, for fits made later
 
     @property
     def n(self) -> int:
@@ -53,13 +62,12 @@ class Study:
     def check(
         cls, estimator: Any, X: Any, y: ArrayLike, groups: ArrayLike | None, pos_label: Any
     ) -> Self:
+        from sklearn import get_config
+
         estimators, classifies = _check_estimators(estimator)
         labels = read_only(column(y, "y"))
-        if not hasattr(X, "shape") and not isinstance(X, list | tuple):
-            raise TypeError(
-                f"X must be an array, DataFrame, sparse matrix or list, not {type(X).__name__}."
-            )
-        codes = None if groups is None else group_codes(column(groups, "groups"))
+        rows = _check_rows(X, estimators)
+        names = None if groups is None else read_only(column(groups, "groups"))
         check_rows_match({"X": X, "y": y, "groups": groups})
         if classifies:
             target = _class_target(labels, pos_label)
@@ -70,8 +78,38 @@ class Study:
         else:
             labels = read_only(numbers(y, "y"))
             target = Target(labels, None, None)
-        rows = X.tocsr() if hasattr(X, "tocsr") else X  # other sparse formats cannot be indexed
-        return cls(estimators, rows, labels, target, codes, row_index(len(labels), y, X))
+        codes = None if names is None else group_codes(names)
+        index = row_index(len(labels), y, X)
+        y, groups = _like(y, labels), _like(groups, names)
+        return cls(estimators, rows, y, target, codes, index, groups, get_config())
+
+
+def _check_rows(X: Any, estimators: Mapping[str, Any]) -> Any:
+    """Return X in a form that rows can be taken from."""
+    from sklearn.utils import get_tags
+
+    has_rows = hasattr(X, "__len__") and hasattr(X, "__getitem__")
+    if not (hasattr(X, "shape") or has_rows) or isinstance(X, str | Mapping):
+        raise TypeError(
+            f"X must be an array, table, sparse matrix or list, not {type(X).__name__}."
+        )
+    for name, estimator in estimators.items():
+        if not get_tags(estimator).input_tags.pairwise:
+            continue
+        X = X if hasattr(X, "tocsr") else np.asarray(X)
+        if X.shape != (n := X.shape[0], n):
+            raise ValueError(
+                f"{name} takes a precomputed kernel or distances, so X must be {n} by {n}, "
+                f"not {X.shape}. Pass the value for every pair of rows."
+            )
+    return X.tocsr() if hasattr(X, "tocsr") else X  # other sparse formats cannot be indexed
+
+
+def _like(given: Any, checked: Any) -> Any:
+    """Return checked values as a Series if they came as one, as scikit-learn hands them on."""
+    if has_index(given) and given.ndim == 1:
+        return type(given)(checked, given.index, name=given.name)
+    return checked
 
 
 def _class_target(labels: NDArray[Any], pos_label: Any) -> Target:

@@ -8,9 +8,10 @@ import traitlets
 from numpy.typing import ArrayLike
 
 from ..metrics import Predictions
-from ..metrics.arrays import Floats, numbers
+from ..metrics.arrays import Floats, has_index, numbers
 from ..metrics.labels import list_labels
-from ..resampling.fitting import positive_scores, seeded_clone
+from ..resampling.nested import seeded_clone
+from ..resampling.scores import positive_scores
 from ..resampling.study import Study
 from .threshold import ThresholdState
 
@@ -38,8 +39,11 @@ class BoundaryState(ThresholdState):
         self._points, self._feature_names = _two_features(X)
         self._axes = [_grid_line(values) for values in self._points.T]
         grid = np.column_stack([values.ravel() for values in np.meshgrid(*self._axes)])
-        if hasattr(X, "columns"):  # an estimator that was fitted with names wants them back
+        if has_index(X):  # an estimator that was fitted to a table wants one again
             grid = type(X)(grid, columns=X.columns)
+        elif names := _column_names(X):
+            grid = getattr(X, "from_pydict", type(X))(dict(zip(names, grid.T, strict=True)))
+        self._against_the_rest = study.target.against_the_rest
 
         given = list(estimator.values()) if isinstance(estimator, Mapping) else [estimator]
         self._fitted_here = not all(map(_is_fitted, given))
@@ -72,8 +76,12 @@ def _two_features(X: Any) -> tuple[Floats, list[str]]:
             f"X has shape {values.shape}, but a plane has two features. Choose two columns, "
             "or reduce them to two first, with PCA for instance."
         )
-    names = [str(name) for name in getattr(X, "columns", ["Feature 1", "Feature 2"])]
+    names = [str(name) for name in _column_names(X) or ["Feature 1", "Feature 2"]]
     return np.column_stack([numbers(v, f"Column {i} of X") for i, v in enumerate(values.T)]), names
+
+
+def _column_names(X: Any) -> list[Any]:
+    return list(getattr(X, "column_names", getattr(X, "columns", [])))  # pyarrow's columns are data
 
 
 def _grid_line(values: Floats) -> Floats:

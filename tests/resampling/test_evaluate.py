@@ -156,7 +156,8 @@ def test_632_estimates_agree_with_brute_force(model):
 def test_leave_one_out_has_no_auc_and_pooling_it_misleads():
     result = evaluate(DummyClassifier(), X, Y, cv="loo")
     assert result.n_undefined("roc_auc") == 60
-    assert result.pooled("roc_auc") == 0
+    with pytest.warns(UserWarning, match="biased downward"):
+        assert result.pooled("roc_auc") == 0
 
 
 def test_more_folds_than_rare_cases_is_explained_before_any_fit():
@@ -231,7 +232,6 @@ def test_a_search_inside_gets_the_groups_of_its_training_rows():
     assert result.per_split("accuracy") == exactly(expected)
 
 
-@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
 def test_a_splitter_that_divides_groups_brings_a_warning():
     with pytest.warns(UserWarning, match="groups lie on both sides"):
         evaluate(DummyClassifier(), X, Y, splitters.ShuffleSplit(random_state=0), GROUPS)

@@ -106,6 +106,15 @@ def test_looking_never_refits(fits):
     assert len(fits) == 10
 
 
+def test_one_class_against_the_rest_is_said_wherever_it_is_measured():
+    y = np.array(list("abc") * 20)
+    models = {"linear": LogisticRegression(), "dummy": DummyClassifier()}
+    widget = bw.CVVisualizer(models, X, y, pos_label="b", show=["split", "compare"])
+    assert text(widget).count("b against the rest") == 4
+    assert "b against the rest" in text(bw.BoundaryExplorer(models, X[:, :2], y, pos_label="b"))
+    assert "against the rest" not in text(bw.CVVisualizer(models, X, y))
+
+
 def test_the_mean_curves_have_the_mean_areas():
     widget = bw.CVVisualizer(LogisticRegression(), X, Y, show="split")
     train, test = widget.state.splits[0]

@@ -61,7 +61,7 @@ class PlanePlot(Plot):
         keys.append(LegendKey("pale", theme.POSITIVE, f"called {class_names(state)[0]}"))
         if len(self._rows) < len(state._points):
             keys.append(LegendKey("none", theme.MUTED, f"{len(self._rows)} of the rows drawn"))
-        self.caption("Decision boundary", keys)
+        self.caption(", ".join(filter(None, ["Decision boundary", state._against_the_rest])), keys)
 
     def _draw_boundary(self) -> None:
         surface = self.state._surfaces[self.state.model]

@@ -19,7 +19,7 @@ from ..kit.words import rate
 from ..multiclass.matrix import ClassMatrixPlot
 from ..regression.scatter import PredictedAgainstTrue
 from ..threshold.matrix import MatrixOf
-from .values import measure_name, written
+from .values import measure_name, titled, written
 
 _MOST_CURVES = 50
 
@@ -129,4 +129,4 @@ def _numbers(state: ResamplingState) -> Readings:
             Reading("Training rows", f"{split.n_train:,}", repeats),
         ]
 
-    return Readings(lambda: f"Split {state.split:,} of {len(state.splits):,}", lines)
+    return Readings(lambda: titled(state, f"Split {state.split:,} of {len(state.splits):,}"), lines)

@@ -5,6 +5,7 @@ from math import isnan
 
 import numpy as np
 
+from ...resampling.evaluation import pooled_value
 from ...resampling.schemes import is_bootstrap
 from ...resampling.scoring import measures_for
 from ...state.resampling import ResamplingState
@@ -22,6 +23,11 @@ _MOST_DOTS, _MOST_LABELLED = 1000, 12
 def measure_name(state: ResamplingState) -> str:
     """Return the selected measure's name."""
     return measures_for(state._study.target)[state.measure]
+
+
+def titled(state: ResamplingState, title: str) -> str:
+    """Add "X against the rest" to a title, where that is what is measured."""
+    return ", ".join(filter(None, [title, state._study.target.against_the_rest]))
 
 
 def written(state: ResamplingState, value: float) -> str:
@@ -100,7 +106,8 @@ class SplitValues(Plot):
             LegendKey("dot", theme.model_colour(i), model) for i, model in enumerate(state.models)
         ]
         keys += [LegendKey("ring", theme.MUTED, "training rows")] * training
-        self.caption("Each split’s " + ("error, Eᵢ" if state.measure == "error" else "value"), keys)
+        title = "Each split’s error, Eᵢ" if state.measure == "error" else "Each split’s value"
+        self.caption(titled(state, title), keys)
 
 
 def estimates(state: ResamplingState) -> Readings:
@@ -114,7 +121,7 @@ def estimates(state: ResamplingState) -> Readings:
         tested = plural(len(result._pooled.true) if result._pooled else 0, "test row")
         found = [
             ("Mean of splits", result.mean(key), f"over {counted}"),
-            ("Pooled", result.pooled(key), f"{tested} together"),
+            ("Pooled", pooled_value(result, key), f"{tested} together"),
             ("Spread", result.spread(key), "SD of splits, not an interval"),
             ("On training rows", result.mean(key, training=True), "mean of splits; optimistic"),
         ]
@@ -128,9 +135,11 @@ def estimates(state: ResamplingState) -> Readings:
             for i, (label, value, note) in enumerate(found)
         ]
 
-    return Readings(
-        lambda: measure_name(state) + f" of {state.model}" * (len(state.models) > 1), lines
-    )
+    def title() -> str:
+        name = measure_name(state)
+        return titled(state, f"{name} of {state.model}" if len(state.models) > 1 else name)
+
+    return Readings(title, lines)
 
 
 def comparison(state: ResamplingState) -> TableCard:
@@ -144,7 +153,7 @@ def comparison(state: ResamplingState) -> TableCard:
         body = [
             [
                 name,
-                *(written(state, v) for v in (r.mean(key), r.pooled(key), r.spread(key))),
+                *(written(state, v) for v in (r.mean(key), pooled_value(r, key), r.spread(key))),
                 written(state, r.mean(key, training=True)),
             ]
             for name, r in state.results.items()
@@ -152,7 +161,7 @@ def comparison(state: ResamplingState) -> TableCard:
         note = "Splits share rows, so their spread cannot say whether a difference is real."
         return TableContent(header, body, state.models.index(state.model), note)
 
-    return TableCard(lambda: f"{measure_name(state)} on the same splits", rows)
+    return TableCard(lambda: titled(state, f"{measure_name(state)} on the same splits"), rows)
 
 
 def _value_span(values: np.ndarray, label: str, labelled: bool) -> Span:

@@ -1,0 +1,55 @@
+"""A fitted classifier's score for the positive class."""
+
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from ..metrics.arrays import Floats, numbers
+from ..metrics.labels import Classes
+
+
+def positive_scores(model: Any, X: Any, sides: Classes) -> Floats:
+    """Return a fitted model's probability of the positive class, or else its decision value."""
+    if hasattr(model, "predict_proba"):
+        is_positive = sides.is_positive(np.asarray(model.classes_))
+        return numbers(model.predict_proba(X)[:, is_positive].sum(axis=1), "predict_proba")
+    if (values := decision_values(model, X, sides)) is None:
+        raise ValueError(
+            f"{type(model).__name__} gives no score for {sides.positive!r}. "
+            "Use a classifier with predict_proba or decision_function."
+        )
+    return values
+
+
+def decision_values(model: Any, X: Any, sides: Classes) -> Floats | None:
+    """Return the positive class's decision values, where they are the best score to rank by."""
+    if not hasattr(model, "decision_function"):
+        return None
+    is_positive = sides.is_positive(np.asarray(model.classes_))
+    if not is_positive.any():
+        return None
+    if len(is_positive) == 2:
+        for_second = numbers(model.decision_function(X), "decision_function")
+        return for_second if is_positive[1] else -for_second
+    if hasattr(model, "predict_proba"):  # one class's raw value ignores its rivals
+        return None
+    if getattr(_deciding_part(model), "decision_function_shape", "") == "ovo":
+        # Its columns are pairs of classes. The other shape sums them up, and needs no new fit.
+        model = deepcopy(model)
+        _deciding_part(model).decision_function_shape = "ovr"
+    values = np.asarray(model.decision_function(X))
+    if values.shape[1:] != is_positive.shape:
+        return None
+    return numbers(values[:, is_positive], "decision_function")
+
+
+def _deciding_part(model: Any) -> Any:
+    """Return the estimator that a pipeline, search or other wrapper hands decisions on to."""
+    own = vars(model)
+    if "steps" in own:
+        return _deciding_part(model.steps[-1][1])
+    for name in ("best_estimator_", "final_estimator_", "estimator_", "estimator"):
+        if own.get(name) is not None:
+            return _deciding_part(own[name])
+    return model
