@@ -6,20 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from ..files import read_predictions, report
-from ..files.reporting import check_target
-from ..files.table import ChoiceError
+from ..reporting.report import check_target, report
+from ..tables.reading import read_predictions
+from ..tables.table import ChoiceError
 
 _DEFAULT_OUTPUT = Path("report.html")
 _OUR_MARK = b'<meta name="generator" content="benchwidgets">'
-_ADVICE = {
-    "label": "Say which holds the true class with --label.",
-    "scores": "Say which hold scores with --scores.",
-    "pos_label": "Say which is the positive class with --positive.",
-    "group": "Say which holds the groups with --group.",
-    "sheet": "Say which to read with --sheet.",
-    "drop_missing": "Fill it in, or leave such rows out with --drop-missing.",
-}
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -39,7 +31,8 @@ def main(arguments: Sequence[str]) -> int:
             drop_missing=options.drop_missing,
         )
     except ChoiceError as error:
-        raise ValueError(f"{error.problem} {_ADVICE[error.argument]}") from None
+        error.dialect = "command"
+        raise
     made = report(
         predictions,
         threshold=options.threshold,

@@ -1,8 +1,9 @@
 """Saying what the columns mean, with the table's first rows to go by."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
-from ...state.workbench import WorkbenchState
+from ...state.workbench import WorkbenchState, interpretation_of
+from ...tables.reading import Interpretation
 from ..kit import bare
 from ..kit.controls import Binding, Control, Dropdown, bind, checkbox
 from ..kit.panel import Group, Panel, Swap, cards, column, controls
@@ -35,52 +36,71 @@ def choices(state: WorkbenchState) -> Panel:
         binding = Binding(lambda: shown() or "", lambda name: setattr(state, setting, name or None))
         return Dropdown(label, listed, binding)
 
+    def found() -> Interpretation:
+        return interpretation_of(state)
+
     def label() -> str | None:
-        return state._label.name if state._label else None
+        return column.name if (column := found().label) else None
 
-    def sheet() -> str | None:
-        return state._table.sheet if state._table else None
+    def columns() -> list[str]:
+        return [column.name for column in table.columns] if (table := found().table) else []
 
-    def others() -> list[str]:
-        return [name for name in state._columns() if name != label()]
+    def sheets() -> Sequence[str]:
+        return table.sheets if (table := found().table) else getattr(found().problem, "sheets", ())
+
+    def classes() -> list[str]:
+        return list(labels.names.values()) if (labels := found().labels) else []
 
     lists = controls(
-        choice("Sheet", "sheet", lambda: state._sheets, sheet).only_when(
-            lambda: len(state._sheets) > 1
+        choice("Sheet", "sheet", sheets, lambda: getattr(found().table, "sheet", None)).only_when(
+            lambda: len(sheets()) > 1
         ),
-        choice("True class", "label", state._columns, label).only_when(state._columns),
-        choice("Positive class", "pos_label", lambda: state._classes, lambda: state._positive)
-        .only_when(lambda: state._classes),
-        choice("Groups", "group", others, lambda: state.group, "none: rows are independent")
-        .only_when(label),
-    )  # fmt: skip
+        choice("True class", "label", columns, label).only_when(columns),
+        choice(
+            "Positive class",
+            "pos_label",
+            classes,
+            lambda: getattr(found().labels, "positive_name", None),
+        ).only_when(classes),
+        choice(
+            "Groups",
+            "group",
+            lambda: [c for c in columns() if c != label()],
+            lambda: state.group,
+            "none: rows are independent",
+        ).only_when(label),
+    )
     switches = controls(
         _scores(state),
         checkbox("Lower scores mean positive", bind(state, "lower_is_positive")),
         checkbox("Leave out rows with missing values", bind(state, "drop_missing")).only_when(
-            lambda: state._has_missing or state.drop_missing
+            lambda: getattr(found().problem, "argument", "") == "drop_missing" or state.drop_missing
         ),
     )
-    return column(lists, switches.only_when(label)).only_when(lambda: state._table or state._sheets)
+    return column(lists, switches.only_when(label)).only_when(lambda: columns() or sheets())
 
 
 def _scores(state: WorkbenchState) -> Panel:
     """Return a button for each numeric column. A check box would typeset $ in a name as maths."""
 
+    def models() -> list[str]:
+        return [column.name for column in interpretation_of(state).models]
+
     def offered() -> list[str]:
-        return state._columns(
-            lambda c: (
-                c.name in state._models
-                or (c.is_numeric and c is not state._label and c.name != state.group)
-            )
-        )
+        found = interpretation_of(state)
+        return [
+            c.name
+            for c in (found.table.columns if found.table else ())
+            if c in found.models
+            or (c.is_numeric and c is not found.label and c.name != state.group)
+        ]
 
     def button(name: str) -> Panel:
         def write(on: bool) -> None:
-            state.scores = [n for n in offered() if (on if n == name else n in state._models)]
+            state.scores = [n for n in offered() if (on if n == name else n in models())]
 
         toggle = bare.ToggleButton(description=name, tooltip=name)
-        return Control(toggle, Binding(lambda: name in state._models, write))
+        return Control(toggle, Binding(lambda: name in models(), write))
 
     buttons = Swap(offered, lambda: [button(name) for name in dict.fromkeys(offered())])
     return Group(bare.HBox(), [Text("Scores"), buttons], "bw-controls", "bw-scores")
@@ -90,17 +110,17 @@ def preview(state: WorkbenchState) -> Panel:
     """Return the table's first rows, or before there is a table, what one should look like."""
 
     def title() -> str:
-        table = state._table
+        table = interpretation_of(state).table
         return (
             f"{table.name}: {plural(len(table), 'row')}" if table else "What the file should hold"
         )
 
     def rows() -> TableContent:
-        if (table := state._table) is None:
+        if (table := interpretation_of(state).table) is None:
             return _MADE_UP
         columns, n_rows = table.columns[:_COLUMNS_SHOWN], min(len(table), _ROWS_SHOWN)
         body = [[shorten(c.text_at(row), 24) for c in columns] for row in range(n_rows)]
-        cut = f" and {len(columns)} columns" * (len(columns) < len(table.columns))
+        cut = f" and {len(columns)} columns" if len(columns) < len(table.columns) else ""
         return TableContent(
             [c.name for c in columns], body, note=f"The first {plural(n_rows, 'row')}{cut}."
         )

@@ -2,63 +2,57 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from html import escape
 
-from ...state.workbench import WorkbenchState
+from ...state.workbench import WorkbenchState, interpretation_of
 from ..kit import bare
 from ..kit.controls import Button
-from ..kit.panel import Panel, controls
+from ..kit.panel import Group, Panel
 from ..kit.readouts import note
 
 _MAKE = "Make the report"
+_LINKS = {"html": ("Download the report", "text"), "json": ("Download as JSON", "application")}
 
 
-def download(state: WorkbenchState) -> Panel:
-    """Return the button that makes a report, which gives way to links until a setting changes."""
+class Download(Group):
+    """A button that gives way to links until a setting changes. The links hold their files."""
 
-    def make() -> None:
-        button.widget.description, button.widget.disabled = "Working…", True
-        try:
-            state._make_report()
-        finally:
-            button.widget.description, button.widget.disabled = _MAKE, False
-
-    button = Button(_MAKE, make, primary=True)
-    about = note("An HTML page that prints well, at the thresholds and prevalence set above.")
-    row = controls(
-        button.only_when(lambda: state._report is None),
-        _Links(state).only_when(lambda: state._report),
-        about,
-    )
-    row.widget.add_class("bw-section")
-    return row
-
-
-class _Links(Panel):
-    """Links that hold their files, so nothing is written where the kernel runs."""
-
-    def __init__(self, state: WorkbenchState) -> None:
-        super().__init__(bare.HTML(), "bw-links")
-        self._state = state
+    def __init__(self, state: WorkbenchState, documents: Callable[[], dict[str, str]]) -> None:
+        self._state, self._documents = state, documents
+        self._button, self._links = Button(_MAKE, self._make, primary=True), bare.HTML()
+        parts = [
+            self._button.only_when(lambda: not self._links.value),
+            Panel(self._links, "bw-links").only_when(lambda: self._links.value),
+            note("An HTML page that prints well, at the thresholds and prevalence set above."),
+        ]
+        super().__init__(bare.HBox(), parts, "bw-controls", "bw-section")
 
     def refresh(self) -> None:
-        if self._state._report is None:
-            self.widget.value = ""  # or a saved notebook would keep the old report
+        if self.changed("explorer", self._state.explorer):
+            self._links.value = ""  # even while hidden, or a saved notebook would keep the report
         super().refresh()
 
-    def draw(self) -> None:
-        report, table = self._state._report, self._state._table
-        if report is not None and table is not None:
-            stem = (
-                re.sub(r"(\.\w{2,4})?(\.gz)?$", "", table.name) + "-" if table.index is None else ""
-            )
-            self.widget.value = _link(
-                "Download the report", f"{stem}report.html", "text/html", report.to_html()
-            ) + _link(
-                "Download as JSON", f"{stem}report.json", "application/json", report.to_json()
-            )
+    def _make(self) -> None:
+        button, table = self._button.widget, interpretation_of(self._state).table
+        button.description, button.disabled = "Working…", True
+        try:
+            documents = self._documents()
+        finally:
+            button.description, button.disabled = _MAKE, False
+        is_file = table is not None and table.index is None
+        stem = re.sub(r"(\.\w{2,4})?(\.gz)?$", "", table.name) + "-" if table and is_file else ""
+        self._links.value = "".join(_link(stem, kind, text) for kind, text in documents.items())
+        if self._state.explorer is not None:
+            self._state.explorer.observe(self._withdraw)
+
+    def _withdraw(self, change: object) -> None:
+        if self._links.value:
+            self._links.value = ""
+            self.refresh()
 
 
-def _link(label: str, file_name: str, media_type: str, content: str) -> str:
-    address = f"data:{media_type};base64,{b64encode(content.encode(errors='replace')).decode()}"
-    return f'<a download="{escape(file_name)}" href="{address}">{label}</a>'
+def _link(stem: str, kind: str, content: str) -> str:
+    (label, family), data = _LINKS[kind], b64encode(content.encode(errors="replace")).decode()
+    address = f"data:{family}/{kind};base64,{data}"
+    return f'<a download="{escape(stem)}report.{kind}" href="{address}">{label}</a>'

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...state.threshold import ThresholdState
-from ...state.workbench import WorkbenchState
+from ...state.workbench import WorkbenchState, interpretation_of
+from ...tables.reading import FilePredictions
 from ..kit import bare
 from ..kit.frame import Frame
 from ..kit.panel import Panel, Swap
 from ..kit.readouts import Notices, Text, note
 from ..kit.words import plural
 from .columns import choices, preview
-from .download import download
+from .download import Download
 from .opening import opening
 
 _STYLESHEET = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
@@ -44,11 +45,16 @@ class Explorers(Swap):
         return [Panel(self._frame.widget)]
 
 
-def workbench_panels(state: WorkbenchState, explorers: Explorers) -> list[Panel]:
+def workbench_panels(
+    state: WorkbenchState, explorers: Explorers, documents: Callable[[], dict[str, str]]
+) -> list[Panel]:
     """Return the file, the choices, what was read, the explorers and the report."""
 
+    def predictions() -> FilePredictions | None:
+        return interpretation_of(state).predictions
+
     def brief() -> str:
-        if (data := state._predictions) is None:
+        if (data := predictions()) is None:
             return ""
         n, n_positive = len(data.y_true), int(data.y_true.sum())
         return (
@@ -57,7 +63,7 @@ def workbench_panels(state: WorkbenchState, explorers: Explorers) -> list[Panel]
         )
 
     def notices() -> list[str]:
-        data = state._predictions
+        data = predictions()
         return [state.problem] if state.problem else list(data.notices if data else ())
 
     heading = Text(brief, "bw-title")
@@ -66,10 +72,10 @@ def workbench_panels(state: WorkbenchState, explorers: Explorers) -> list[Panel]
         Panel(bare.HTML(f"<style>{_STYLESHEET}</style>")).only_when(lambda: False),
         opening(state),
         choices(state),
-        note(lambda: " ".join(state._predictions.notes if state._predictions else ())),
+        note(lambda: " ".join(data.notes if (data := predictions()) else ())),
         Notices(notices),
         preview(state).only_when(lambda: state.explorer is None),
         heading,
         explorers,
-        download(state).only_when(lambda: state.explorer),
+        Download(state, documents).only_when(lambda: state.explorer),
     ]

@@ -1,15 +1,17 @@
 """Open a file or buffer, whatever its compression and encoding, within the size limit."""
 
-import codecs
 import gzip
 import io
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 from typing import IO, Any
+
+import chardet
 
 SIZE_LIMIT = 2_000_000_000  # bytes, after decompression
 _BLOCK = 1 << 20
@@ -24,14 +26,7 @@ _OTHER_FORMATS = {
     b"\xfd7zXZ": "compressed with xz",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
 }
-# UTF-32 comes first, because its mark starts with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 SAVE_AGAIN = "Save the table as CSV or xlsx."
 
 
@@ -61,12 +56,9 @@ class Source:
         with self.binary() as stream, io.TextIOWrapper(stream, encoding) as text:
             yield text
 
-    def start(self) -> bytes:
-        with self.binary() as stream:
-            return bytes(stream.read(4096))
-
     def is_zip(self) -> bool:
-        return self.start().startswith(_ZIP)
+        with self.binary() as stream:
+            return bool(stream.read(4) == _ZIP)
 
 
 def open_source(given: Any, name: str | None = None) -> Source:
@@ -110,29 +102,23 @@ def check_size(size: int, name: str) -> None:
 
 def find_encoding(source: Source) -> str:
     """Return the encoding in which the whole file is text."""
-    start = source.start()
+    with source.binary() as stream:
+        content = stream.read()
     for signature, kind in _OTHER_FORMATS.items():
-        if start.startswith(signature):
+        if content.startswith(signature):
             raise ValueError(f"{source.name} is {kind}, which cannot be read. {SAVE_AGAIN}")
-    marked = [encoding for mark, encoding in _MARKS.items() if start.startswith(mark)]
-    for encoding in marked[:1] or _unmarked_encodings(start):
-        try:
-            _check_text(source, encoding)
-        except UnicodeError:
-            continue
-        return encoding
-    raise ValueError(
-        f"{source.name} is not text in UTF-8, UTF-16 or Windows-1252. "
-        "Save the table as CSV in UTF-8, or as xlsx."
+    found = chardet.detect(
+        content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, compat_names=False
     )
-
-
-def _unmarked_encodings(start: bytes) -> list[str]:
-    # In UTF-16, every other byte of digits and Latin letters is zero.
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 4 > 4 * min(even, odd):
-        return ["utf-16-be" if even > odd else "utf-16-le"]
-    return ["utf-8", "cp1252"]
+    encoding = found["encoding"] or "utf-8"  # None is for control characters, as in a log
+    try:
+        _check_text(source, encoding)
+    except UnicodeError:
+        raise ValueError(
+            f"{source.name} is not text in UTF-8, UTF-16 or Windows-1252. "
+            "Save the table as CSV in UTF-8, or as xlsx."
+        ) from None
+    return encoding
 
 
 def _check_text(source: Source, encoding: str) -> None:
@@ -158,9 +144,7 @@ def _check_text(source: Source, encoding: str) -> None:
 def _existing(given: str | PathLike[str]) -> Path:
     if isinstance(given, str) and "\n" in given:
         raise ValueError("That looks like a file's content, not its path. Wrap it in io.StringIO.")
-    path = Path(given)
-    with suppress(RuntimeError):  # a name such as ~$results.xlsx is nobody's home
-        path = path.expanduser()
+    path = Path(expanduser(given))  # noqa: PTH111 - pathlib's raises at ~$results.xlsx
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Name a file in it.")
     if not path.exists():

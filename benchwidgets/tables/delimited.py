@@ -73,11 +73,13 @@ def read_delimited(source: Source) -> Table:
     columns = columns_of(text.layout.headers, frame)
     if columns and columns[-1].position >= len(text.layout.headers):
         raise _misshapen(text)
+    if "," in marks:
+        notes.append("Commas in numbers were read as decimal marks.")
     return Table(
         source.name,
         columns,
         lambda row: f"line {text.line_of(records[row])}",
-        notes + ["Commas in numbers were read as decimal marks."] * ("," in marks),
+        notes,
         marks,
         _short_rows(text, columns, records),
     )
@@ -227,8 +229,7 @@ def _misshapen(text: _Text, width: int | None = None) -> ValueError:
             return ValueError(
                 f"{name}, line {line}, has {len(fields)} values, but the header names {width}. "
                 f"Name every column, and put quotes around text that has {separators} in it."
-                + f" {_COMMA_ADVICE}"
-                * (text.separator == ",")
+                + (f" {_COMMA_ADVICE}" if text.separator == "," else "")
             )
     if longest[0] > max(width, *map(len, text.sample)) + 1:
         return ValueError(f"{name}, line {longest[1]}, ends in stray separators. Delete them.")

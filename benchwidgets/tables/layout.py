@@ -37,7 +37,7 @@ def find_layout(rows: Sequence[Row], *, ragged: bool) -> Layout | None:
             break
         headers = _uncommented(row)
         shifted = ragged and sum(map(bool, headers)) > 1 and body.has_row_names(headers)
-        headers = [""] * shifted + headers
+        headers = ["", *headers] if shifted else headers
         if body.could_be_headed_by(headers):
             named = sum(bool(_cell(headers, column)) for column in body.columns[1:])
             usual = any(names_score(header) and " " not in header for header in headers)

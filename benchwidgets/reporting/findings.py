@@ -10,11 +10,12 @@ import pandas as pd
 
 from .. import __version__
 from ..metrics import MEASURES, Comparison, Confusion, Interval, Sweep
-from ..metrics.measures import CELLS
+from ..metrics.curves import value_of
+from ..metrics.measures import CELLS, DEFINITIONS
 from ..metrics.uncertainty import Uncertainty
 from ..state.notices import notices
 from ..state.threshold import ThresholdState, uncertainty_of
-from .reading import FilePredictions
+from ..tables.reading import FilePredictions
 
 AREAS = ("roc_auc", "average_precision")
 MEASURES_WITH_INTERVALS = (
@@ -83,17 +84,18 @@ def copy_of(state: ThresholdState) -> ThresholdState:
 def _model(state: ThresholdState, uncertainty: Uncertainty, model: str) -> dict[str, Any]:
     sweep, threshold = state.sweep_of(model, observed=True), state.threshold_of(model)
     counts = sweep.at(threshold)
-    intervals = {area: uncertainty.area(model, area) for area in AREAS} | {
-        key: uncertainty.measure(model, key, threshold, counts) for key in MEASURES_WITH_INTERVALS
-    }
+    keys = (*AREAS, *MEASURES_WITH_INTERVALS)
+    intervals = {key: uncertainty.interval(model, key, threshold) for key in keys}
     expected = None
     if state.prevalence is not None:
         area = state.sweep_of(model).average_precision
         expected = {"average_precision": area, **_counts(state.confusion_of(model))}
     return {
-        "roc_auc": sweep.roc_auc,
-        "average_precision": sweep.average_precision,
-        "pr_auc_integral": sweep.pr_auc_integral,
+        **{
+            key: value_of(m, sweep)
+            for key, m in DEFINITIONS.items()
+            if m.needs == "scores" and not m.parameter
+        },
         "partial_auc": [
             {
                 "max_fpr": limit,

@@ -203,7 +203,8 @@ def _level(found: Found) -> str:
 
 def _bounds(interval: Found) -> str:
     low, high = interval["low"], interval["high"]
-    return ("none" if isnan(low) else f"{rate(low)} to {rate(high)}") + "*" * bool(interval["note"])
+    bounds = "none" if isnan(low) else f"{rate(low)} to {rate(high)}"
+    return f"{bounds}*" if interval["note"] else bounds
 
 
 def _remarks(results: Iterable[tuple[str, Found]]) -> str:

@@ -1,5 +1,7 @@
 """A report on predictions, as a page to print and as JSON."""
 
+from __future__ import annotations
+
 import json
 import secrets
 from collections.abc import Iterable, Mapping
@@ -13,9 +15,9 @@ from typing import Any
 from ..metrics import Predictions
 from ..metrics.arrays import plain
 from ..state.threshold import ThresholdState
+from ..tables.reading import Readable, read_predictions
 from .findings import copy_of, gather
 from .methods import methods
-from .reading import Readable, read_predictions
 
 
 class Report:

@@ -57,7 +57,7 @@ def choose_scores(table: Table, taken: Sequence[Column]) -> tuple[list[Column], 
     for column in models:
         table.find(column.name, "scores")  # refuses a name that two columns have
     chosen = "was taken as a model" if len(models) == 1 else "were each taken as a model"
-    return models, [f"{_names(models)} {chosen}."] + [f"Not used: {unused}."] * bool(unused)
+    return models, [f"{_names(models)} {chosen}.", *([f"Not used: {unused}."] if unused else [])]
 
 
 def identifier_columns(table: Table, taken: Sequence[Column]) -> list[Column]:

@@ -1,8 +1,10 @@
 """From a table in a file to checked predictions."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import IO, Any, TypeAlias
 
@@ -15,7 +17,7 @@ from ..metrics.arrays import Bools
 from ..metrics.labels import list_labels
 from .cells import NO_VALUE, folded, numeral
 from .choosing import choose_label, choose_scores, identifier_columns
-from .classes import Labels, holds_classes
+from .classes import Labels, Truth, holds_classes
 from .delimited import read_delimited
 from .headers import names_row_index
 from .scores import read_scores
@@ -41,6 +43,34 @@ class FilePredictions(Predictions):
 
     def __repr__(self) -> str:
         return "\n  ".join([super().__repr__(), *self.notes, *self.notices])
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user has said about a table. Whatever is None is chosen where it is obvious."""
+
+    label: str | None = None
+    scores: str | Iterable[str] | None = None
+    pos_label: Any = None
+    group: str | None = None
+    drop_missing: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Interpretation:
+    """What each stage made of a table, up to the problem that stopped it, if one did."""
+
+    table: Table | None = None
+    label: Column | None = None
+    labels: Labels | None = None
+    models: Sequence[Column] = ()
+    predictions: FilePredictions | None = None
+    problem: Exception | None = None
+
+    def result(self) -> FilePredictions:
+        if self.predictions is None:
+            raise self.problem or ValueError("There are no data yet. Upload a file or type a path.")
+        return self.predictions
 
 
 def read_predictions(
@@ -104,7 +134,7 @@ def read_predictions(
       Not used: 'id' (an identifier).
     """
     table = open_table(path_or_buffer, sheet)
-    return interpret(table, label, scores, pos_label, group, drop_missing)
+    return interpret(table, Request(label, scores, pos_label, group, drop_missing)).result()
 
 
 def open_table(given: Readable | Source, sheet: str | None = None) -> Table:
@@ -112,9 +142,9 @@ def open_table(given: Readable | Source, sheet: str | None = None) -> Table:
     if isinstance(given, pd.DataFrame):
         table = frame_table(given)
     elif (source := open_source(given)).is_zip():
-        from .workbook import read_workbook  # openpyxl is slow to import
+        from .xlsx import read_xlsx  # openpyxl is slow to import
 
-        return read_workbook(source, sheet)
+        return read_xlsx(source, sheet)
     else:
         table = read_delimited(source)
     if sheet is not None:
@@ -122,31 +152,41 @@ def open_table(given: Readable | Source, sheet: str | None = None) -> Table:
     return table
 
 
-def interpret(
-    table: Table,
-    label: str | None,
-    scores: str | Iterable[str] | None,
-    pos_label: Any,
-    group: str | None,
-    drop_missing: bool,
-) -> FilePredictions:
-    """Give a table's columns their meanings, and check every cell that is used."""
-    notes = list(table.notes)
-    grouping = [] if group is None else [table.find(group, "group")]
-    models = None if scores is None else _named_models(table, scores)
-    if label is None:
-        labels = choose_label(table, [*grouping, *(models or [])], pos_label)
-        notes.append(f"{labels.name!r} was taken as the true class.")
-    else:
-        labels = table.find(label, "label")
-    _check_roles(table, labels, models or [], grouping)
-    _refuse_summary_row(table)
-    truth = Labels(labels, pos_label).truth(table)
-    notes += truth.notes
-    if models is None:
-        models, said = choose_scores(table, [labels, *grouping])
-        notes += said
+def interpret(table: Table, request: Request) -> Interpretation:
+    """Take a table through every stage, or as far as the request allows."""
+    so_far = Interpretation(table)
+    try:
+        groups = [] if request.group is None else [table.find(request.group, "group")]
+        names = [request.scores] if isinstance(request.scores, str | int) else request.scores
+        models = [] if names is None else [table.find(name, "scores") for name in names]
+        notes = list(table.notes)
+        if request.label is None:
+            label = choose_label(table, [*groups, *models], request.pos_label)
+            notes.append(f"{label.name!r} was taken as the true class.")
+        else:
+            label = table.find(request.label, "label")
+        so_far = replace(so_far, label=label, models=models)
+        if names is not None and not models:
+            raise ChoiceError(f"No column of scores is chosen. {table.listing}", "scores")
+        _check_roles(table, label, models, groups)
+        labels = Labels(label, request.pos_label)
+        so_far = replace(so_far, labels=labels)
+        _refuse_summary_row(table)
+        truth = labels.truth(table)
+        models, said = (models, []) if models else choose_scores(table, [label, *groups])
+        so_far = replace(so_far, models=models)
+        notes += [*truth.notes, *said]
+        found = _predictions(table, label, truth, models, groups, notes, request.drop_missing)
+        return replace(so_far, predictions=found)
+    except (TypeError, ValueError) as problem:
+        return replace(so_far, problem=problem)
 
+
+def _predictions(
+    table: Table, labels: Column, truth: Truth, models: list[Column], grouping: list[Column],
+    notes: list[str], drop_missing: bool,
+) -> FilePredictions:  # fmt: skip
+    """Check every cell that is used."""
     values, missing = {}, {labels: truth.missing}
     for column in models:
         values[column.name], said = read_scores(table, column)
@@ -184,13 +224,6 @@ def interpret(
         notes=tuple(notes),
         notices=(*truth.notices, *notices),
     )
-
-
-def _named_models(table: Table, scores: str | Iterable[str]) -> list[Column]:
-    names = [scores] if isinstance(scores, str | int) else list(scores)
-    if not names:
-        raise ChoiceError(f"No column of scores is chosen. {table.listing}", "scores")
-    return [table.find(name, "scores") for name in names]
 
 
 def _check_roles(table: Table, labels: Column, models: list[Column], groups: list[Column]) -> None:

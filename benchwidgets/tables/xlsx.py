@@ -22,7 +22,7 @@ from .table import SheetChoiceError, Table, blank_rows, columns_of
 _BROKEN = (zipfile.BadZipFile, zlib.error, LookupError, SyntaxError, OSError, RuntimeError)
 
 
-def read_workbook(source: Source, sheet: str | None) -> Table:
+def read_xlsx(source: Source, sheet: str | None) -> Table:
     """Read the named sheet, or the only one that holds a table."""
     with source.binary() as stream:
         content = BytesIO(stream.read())
@@ -55,7 +55,7 @@ def _read(book: Any, name: str, wanted: str | None) -> Table:
     frame = pd.DataFrame({at: column[1:] for at, column in enumerate(cells)}, dtype=object)
     frame = frame[~blank_rows(frame)].infer_objects()
     records = frame.index
-    notes = [f"The sheet {title!r} was read."] * (len(book.worksheets) > 1)
+    notes = [f"The sheet {title!r} was read."] if len(book.worksheets) > 1 else []
     return Table(
         name,
         columns_of(layout.headers, frame),

@@ -14,25 +14,34 @@ from .cells import NO_NUMBER, folded, numeral, tidy
 from .headers import loosely
 
 _ENOUGH_TO_JUDGE = 2000
-_PYTHON_ADVICE = {
-    "label": "Say which holds the true class with label=...",
-    "scores": "Say which hold scores with scores=[...]",
-    "pos_label": "Say which is the positive class with pos_label=...",
-    "group": "Say which holds the groups with group=...",
-    "sheet": "Say which to read with sheet=...",
-    "drop_missing": "Fill it in, or leave such rows out with drop_missing=True.",
+# What each argument says, its flag, and its control in the Workbench.
+_ARGUMENTS = {
+    "label": ("which holds the true class", "--label", "True class"),
+    "scores": ("which hold scores", "--scores", "Scores"),
+    "pos_label": ("which is the positive class", "--positive", "Positive class"),
+    "group": ("which holds the groups", "--group", "Groups"),
+    "sheet": ("which to read", "--sheet", "Sheet"),
+    "drop_missing": ("", "--drop-missing", "Leave out rows with missing values"),
 }
 
 
 class ChoiceError(ValueError):
-    """A problem that an argument settles. The command and the widget word their own advice."""
+    """A problem that an argument settles. `dialect` is "python", "command" or "widget"."""
 
     def __init__(self, problem: str, argument: str) -> None:
         super().__init__(problem, argument)
-        self.problem, self.argument = problem, argument
+        self.problem, self.argument, self.dialect = problem, argument, "python"
 
     def __str__(self) -> str:
-        return f"{self.problem} {_PYTHON_ADVICE[self.argument]}"
+        question, flag, control = _ARGUMENTS[self.argument]
+        if self.dialect == "widget":
+            verb = f"Choose {'at least one' if self.argument == 'scores' else 'it'} under"
+            return (
+                f"{self.problem} {verb if question else 'Correct the file, or tick'} “{control}”."
+            )
+        advice = f"Say {question}" if question else "Fill it in, or leave such rows out"
+        keyword = f"{self.argument}={'..' if question else True}"
+        return f"{self.problem} {advice} with {flag if self.dialect == 'command' else keyword}."
 
 
 class SheetChoiceError(ChoiceError):

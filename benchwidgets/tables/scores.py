@@ -103,7 +103,7 @@ class _Texts:
                 "Write % on every value of the column, or on none.",
             )
         note = f"The percentages in {self.column.name!r} were read as fractions: 50% is 0.5."
-        return [note] * bool(percentages)
+        return [note] if percentages else []
 
     def _refuse(self, distinct: Sequence[int], problem: str, advice: str) -> NoReturn:
         wrong = np.isin(self.codes, distinct)

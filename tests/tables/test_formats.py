@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import benchwidgets as bw
-from benchwidgets.files import delimited, source
+from benchwidgets.tables import delimited, source
 
 HEADER = ["outcome", "forêt", "grade"]
 

@@ -12,7 +12,7 @@ from .cells import NO_NUMBER, NO_VALUE, TRUTH_WORDS, folded, numeral, tidy
 from .table import ChoiceError, Column, Table
 
 MOST_CLASSES = 200
-Key = str | float
+ClassKey = str | float
 # Closing punctuation, quotes, and what is left of HTML, Markdown or terminal colours.
 _LITTER = re.compile(r"&nbsp;|[.,;:!?]$|^['\"`]|['\"`]$|</?[a-z][^>]*>|\*\*|\x1b\[[\d;]*m")
 
@@ -42,8 +42,8 @@ class Labels:
         if self._wanted not in self._keys and self._pos_label in (0, 1):  # as in Python, 1 is True
             alike = ((0.0, "false"), (1.0, "true"))[int(self._pos_label)]
             self._wanted = next((key for key in alike if key in self._keys), self._wanted)
-        self.names: dict[Key, str] = {}
-        self.counts: dict[Key, int] = {}
+        self.names: dict[ClassKey, str] = {}
+        self.counts: dict[ClassKey, int] = {}
         sizes = np.bincount(self._codes).tolist()
         # The commonest spelling names the class.
         for size, key, text in sorted(
@@ -71,7 +71,7 @@ class Labels:
         key = self.assumed_positive() if self._wanted is None else self._wanted
         return None if key is None else self.names.get(key)
 
-    def assumed_positive(self) -> Key | None:
+    def assumed_positive(self) -> ClassKey | None:
         """Return the positive class of 0/1, -1/1, true/false and yes/no."""
         if has_assumed_positive(list(self.names)):
             return 1.0
@@ -136,7 +136,7 @@ class Labels:
                 "Correct it, or delete the row."
             )
 
-    def _spellings(self, key: Key) -> list[str]:
+    def _spellings(self, key: ClassKey) -> list[str]:
         """List the ways in which a word is written. For a genotype, say, they would matter."""
         pairs = zip(self._keys, self._texts, strict=True)
         return sorted({text for own, text in pairs if own == key and isinstance(key, str)})
@@ -144,7 +144,7 @@ class Labels:
     def _size(self, keys: Any) -> int:
         return sum(self.counts[key] for key in keys)
 
-    def _rows_of(self, keys: list[Key]) -> Bools:
+    def _rows_of(self, keys: list[ClassKey]) -> Bools:
         wanted = set(keys)
         return np.array([key in wanted for key in self._keys])[self._codes]
 
@@ -158,6 +158,6 @@ def holds_classes(column: Column) -> bool:
     return len(column.coded[1]) <= 5 * MOST_CLASSES
 
 
-def _key(text: str) -> Key:
+def _key(text: str) -> ClassKey:
     found = numeral(text)
     return found.value + 0.0 if found and not found.percent else folded(text)

@@ -1,0 +1,1 @@
+"""The report, and the Workbench, which makes one from a file."""

@@ -1,0 +1,1 @@
+"""Read people's tables of predictions."""
