@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from .arrays import Bools, Floats, check_rows_match, column, fraction, number, whole_number
 from .confusion import Confusion, count_cells
 from .curves import Sweep, check_max_fpr, require_both_classes, value_of
-from .delong import ONE_ROW, checked_scores, comparison_without_variance, without_variance
+from .delong import ONE_ROW, checked_scores
 from .draws import Resampler, draw_counts
-from .intervals import Band, Comparison, Interval
+from .intervals import Band, Comparison, Interval, comparison_without_variance, without_variance
 from .labels import group_codes
 from .measures import DEFINITIONS, Measure, find_measure
 from .ranking import Ranking, Steps
@@ -192,7 +192,7 @@ def curve_band(
     heights = [
         _heights(steps, int(row), curve)
         for (steps,) in resampler.rankings(models)
-        for row in np.flatnonzero(steps.n_positive * steps.n_negative)
+        for row in np.flatnonzero(np.minimum(steps.n_positive, steps.n_negative))
     ]
     low, high = np.quantile(heights or [_BAND_POINTS * nan], _tails(level), axis=0)
     return Band(_BAND_POINTS.copy(), low, high, level, n_resamples - len(heights))

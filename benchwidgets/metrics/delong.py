@@ -6,7 +6,7 @@ against. Their mean is the AUC, and their variance gives the AUC's.
 
 from __future__ import annotations
 
-from math import erfc, nan, sqrt
+from math import nan, sqrt
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 
 from .arrays import Bools, Floats, check_rows_match, numbers
 from .curves import require_both_classes
-from .intervals import Comparison, Interval, critical_z, wilson_bounds
+from .distributions import critical_z, normal_p_value
+from .intervals import Comparison, Interval, comparison_without_variance, without_variance
 from .labels import truth
 
 ONE_ROW = "A class has only one row, so there is no interval."
@@ -94,25 +95,7 @@ def compare_auc(
         return comparison_without_variance(difference, level, "DeLong")
     z, half = difference / sqrt(variance), reach * sqrt(variance)
     low, high = max(-1.0, difference - half), min(1.0, difference + half)
-    return Comparison(difference, low, high, z, erfc(abs(z) / sqrt(2)), level, "DeLong")
-
-
-def without_variance(rate: float, n: int, level: float, units: str) -> Interval:
-    """Return an interval for a rate whose estimated variance is 0."""
-    note = (
-        "The estimated variance is 0, which is no proof of certainty. "
-        f"The bounds are Wilson's for {n:,} {units}."
-    )
-    return Interval(rate, *wilson_bounds(rate, n, level), 0.0, level, "Wilson", note)
-
-
-def comparison_without_variance(difference: float, level: float, method: str) -> Comparison:
-    """Return a comparison whose estimated variance is 0."""
-    if not difference:
-        note = "The two models do equally well on every one of these rows."
-        return Comparison(0.0, 0.0, 0.0, 0.0, 1.0, level, method, note)
-    note = "The estimated variance is 0, so there is no interval and no test."
-    return Comparison(difference, nan, nan, nan, nan, level, method, note)
+    return Comparison(difference, low, high, z, normal_p_value(z), level, "DeLong")
 
 
 def checked_scores(
@@ -148,7 +131,7 @@ def _placements(positive: Bools, scores: Floats) -> tuple[Any, Any]:
 def _mean_and_variance(of_positives: Any, of_negatives: Any) -> tuple[float, float, int]:
     """Also return the size of the smaller class."""
     p, n = len(of_positives), len(of_negatives)
-    mean = int(of_positives.sum()) / (2 * p * n)
+    mean = int(of_positives.sum(dtype=np.int64)) / (2 * p * n)
     if min(p, n) < 2:
         return mean, nan, 1
     variance = of_positives.var(ddof=1) / (4 * n * n * p) + of_negatives.var(ddof=1) / (

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from math import nan, sqrt
-from statistics import NormalDist
 
 from .arrays import Floats, fraction, number
+from .distributions import critical_t, critical_z, t_p_value
 
 
 @dataclass(frozen=True)
@@ -138,9 +138,33 @@ def wilson_bounds(rate: float, n: float, level: float) -> tuple[float, float]:
     return (0.0 if rate == 0 else centre - half), (1.0 if rate == 1 else centre + half)
 
 
-def critical_z(level: float) -> float:
-    """Return how many standard errors an interval reaches to each side."""
-    return NormalDist().inv_cdf((1 + fraction(level, "level")) / 2)
+def without_variance(rate: float, n: int, level: float, units: str) -> Interval:
+    """Return an interval for a rate whose estimated variance is 0."""
+    note = (
+        "The estimated variance is 0, which is no proof of certainty. "
+        f"The bounds are Wilson's for {n:,} {units}."
+    )
+    return Interval(rate, *wilson_bounds(rate, n, level), 0.0, level, "Wilson", note)
+
+
+def comparison_without_variance(difference: float, level: float, method: str) -> Comparison:
+    """Return a comparison whose estimated variance is 0."""
+    if not difference:
+        note = "The two models do equally well on every one of these rows."
+        return Comparison(0.0, 0.0, 0.0, 0.0, 1.0, level, method, note)
+    note = "The estimated variance is 0, so there is no interval and no test."
+    return Comparison(difference, nan, nan, nan, nan, level, method, note)
+
+
+def t_comparison(
+    difference: float, variance: float, df: float, level: float, method: str
+) -> Comparison:
+    """Return the test and interval of a difference by Student's t, which is its `z`."""
+    if not variance:
+        return comparison_without_variance(difference, fraction(level, "level"), method)
+    t, half = difference / sqrt(variance), critical_t(level, df) * sqrt(variance)
+    bounds = difference - half, difference + half
+    return Comparison(difference, *bounds, t, t_p_value(t, df), level, method)
 
 
 def _describe(result: Interval | Comparison) -> str:
