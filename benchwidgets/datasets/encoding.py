@@ -11,7 +11,8 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from ..metrics.arrays import Floats, column, has_index, locate, whole_number
+from ..metrics.arrays import Floats, column, locate, whole_number
+from ..metrics.frames import has_index
 
 BASES = "ACGT"
 _IUPAC = {

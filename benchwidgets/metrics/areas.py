@@ -61,7 +61,9 @@ def step_precision(steps: Steps) -> Any:
 
 
 def _sum_over_positives(steps: Steps, values: Any) -> Any:
-    return np.einsum("...i,...i", steps.gained, values)
+    # The platform's own integers may have 32 bits, which the number of pairs soon passes.
+    wide = np.result_type(steps.gained, values, np.int64)
+    return np.einsum("...i,...i", steps.gained, values, dtype=wide)
 
 
 def pair_wins(positives: Any, negatives: Any) -> Any:

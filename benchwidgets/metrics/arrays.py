@@ -1,12 +1,14 @@
 """Turn what people pass into checked one-dimensional arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from .frames import as_array, has_index, is_table, named_columns
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
@@ -18,12 +20,9 @@ _LARGEST_EXACT_INTEGER = 2**53
 def column(values: ArrayLike, name: str) -> NDArray[Any]:
     """Return `values` as a non-empty 1-D array with nothing missing."""
     try:
-        array = np.asarray(values)
+        array = as_array(values)
     except ValueError:
         raise ValueError(f"{name} has rows of unequal length. Pass one value a row.") from None
-    if array.dtype.kind in "US" and not isinstance(values, np.ndarray):
-        # numpy would turn a NaN among strings into the label "nan".
-        array = np.asarray(values, dtype=object)
     if array.ndim == 0:
         raise TypeError(
             f"{name} must be a list, array or Series with one value a row, "
@@ -32,10 +31,9 @@ def column(values: ArrayLike, name: str) -> NDArray[Any]:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
-        models = " Widgets take several models as {name: scores}." if name == "y_score" else ""
         raise ValueError(
-            f"{name} has shape {array.shape}, but one value a row is needed. If it came from "
-            f"predict_proba, pass the positive class's column, such as {name}[:, 1].{models}"
+            f"{name} has shape {array.shape}, but one value a row is needed. "
+            + _how_to_flatten(array, name)
         )
     if not len(array):
         raise ValueError(f"{name} is empty. Pass at least one row.")
@@ -49,7 +47,7 @@ def column(values: ArrayLike, name: str) -> NDArray[Any]:
 
 
 def numbers(values: ArrayLike, name: str) -> Floats:
-    """Return `values` as a 1-D array of finite floats, each exactly as given."""
+    """Return `values` as a 1-D array of finite floats, in which distinct values stay distinct."""
     array = column(values, name)
     if array.dtype.kind not in "biuf":
         wrong = np.array([not isinstance(value, Real | Decimal | np.bool_) for value in array])
@@ -59,20 +57,24 @@ def numbers(values: ArrayLike, name: str) -> Floats:
                 f"{name} must hold numbers, but has {plain(array[wrong][0])!r} "
                 f"{locate(values, wrong)}. Convert it to numbers first{other}."
             )
-    floats = array.astype(np.float64, copy=False)
+    try:
+        with np.errstate(over="ignore", under="ignore"):
+            floats = array.astype(np.float64, copy=False)
+    except OverflowError:
+        raise ValueError(f"{name} has a number too large for a float. Pass logarithms.") from None
     largest = max(floats.max(), -floats.min())
     if largest == np.inf:
         raise ValueError(
             f"{name} is infinite {locate(values, np.isinf(floats))}. "
             "Replace it with a finite number."
         )
-    if largest >= _LARGEST_EXACT_INTEGER and array.dtype.kind in "iuO":
-        rounded = np.array([isinstance(v, Integral) and int(v) != float(v) for v in array])
-        if rounded.any():
-            raise ValueError(
-                f"{name} has an integer too large to keep exactly {locate(values, rounded)}. "
-                "Subtract the smallest value from all of them, or pass their ranks."
-            )
+    if largest >= _LARGEST_EXACT_INTEGER:
+        if isinstance(values, list | tuple):  # among floats, numpy has rounded its integers
+            array = np.array(values, dtype=object).ravel()
+        if array.dtype.kind in "iuO":
+            _check_integers_kept(values, array, name)
+    if array.dtype.kind == "O" or array.dtype.itemsize > floats.dtype.itemsize:
+        _check_order_kept(values, array, floats, name)
     return floats
 
 
@@ -85,6 +87,11 @@ def weights(values: ArrayLike, name: str = "sample_weight") -> Floats:
         )
     if not floats.any():
         raise ValueError(f"{name} is zero in every row. Give at least one row some weight.")
+    with np.errstate(over="ignore"):
+        if floats.sum() == np.inf:
+            raise ValueError(
+                f"{name} adds up to more than a float holds. Divide it by its largest."
+            )
     return floats
 
 
@@ -151,10 +158,11 @@ def check_rows_match(inputs: Mapping[str, Any]) -> None:
 
 def by_model(values: Any, name: str) -> dict[str, Any]:
     """Return one input, a dict of them or a DataFrame as {model name: input}."""
-    if not (isinstance(values, Mapping) or hasattr(values, "columns")):
-        own_name = getattr(values, "name", None) if has_index(values) else None
+    if not (isinstance(values, Mapping) or is_table(values)):
+        own_name = getattr(values, "name", None)
         return {own_name if isinstance(own_name, str) and own_name else "model": values}
-    pairs = [(str(key), value) for key, value in values.items()]
+    given = values.items() if isinstance(values, Mapping) else named_columns(values)
+    pairs = [(str(key), value) for key, value in given]
     if not pairs:
         raise ValueError(f"{name} holds no model. Pass at least one.")
     names = [key for key, _ in pairs]
@@ -166,11 +174,6 @@ def by_model(values: Any, name: str) -> dict[str, Any]:
 def row_count(values: Any) -> int:
     """Count rows, also of a sparse matrix, which has no len()."""
     return int(values.shape[0]) if hasattr(values, "shape") else len(values)
-
-
-def has_index(values: object) -> bool:
-    """Recognise a pandas object without importing pandas."""
-    return hasattr(getattr(values, "index", None), "equals")
 
 
 def locate(values: Any, wrong: Bools) -> str:
@@ -200,18 +203,52 @@ def divide(numerator: Any, denominator: Any) -> Any:
         return np.divide(numerator, denominator)
 
 
+def near_one(counts: Iterable[Any], size: Any) -> list[Any]:
+    """Divide by the power of two just above `size`, which changes no digit of any ratio."""
+    exponent = np.frexp(size)[1]
+    return [np.ldexp(count, -exponent, dtype=float) for count in counts]
+
+
+def _how_to_flatten(array: NDArray[Any], name: str) -> str:
+    is_binary = array.dtype.kind in "biuf" and ((array == 0) | (array == 1)).all()
+    if name == "y_true" or (name in ("y", "y_pred") and is_binary):
+        if is_binary and (array.sum(axis=-1) == 1).all():
+            return f"These look like one-hot labels: pass np.argmax({name}, axis=1)."
+        return "Pass one label a row. With several labels for each, judge one column at a time."
+    models = " Widgets take several models as {name: scores}." if name == "y_score" else ""
+    return (
+        "If it came from predict_proba, pass the positive class's column, "
+        f"such as {name}[:, 1].{models}"
+    )
+
+
+def _check_integers_kept(values: Any, array: NDArray[Any], name: str) -> None:
+    rounded = np.array([isinstance(v, Integral) and int(v) != float(v) for v in array])
+    if rounded.any():
+        raise ValueError(
+            f"{name} has an integer too large to keep exactly {locate(values, rounded)}. "
+            "Subtract the smallest value from all of them, or pass their ranks."
+        )
+
+
+def _check_order_kept(values: Any, exact: NDArray[Any], floats: Floats, name: str) -> None:
+    """Refuse decimals, fractions and long doubles that differ, but not as floats."""
+    _, first, same = np.unique(floats, return_index=True, return_inverse=True)
+    if (merged := exact != exact[first[same]]).any():
+        row = merged.argmax()
+        raise ValueError(
+            f"{name} has {exact[row]!s} {locate(values, merged)}, which as a float would tie with "
+            f"{exact[first[same[row]]]!s}, so their order would be lost. Pass their ranks or "
+            "logarithms, or convert them to floats yourself to accept the ties."
+        )
+
+
 def _missing(values: Any, array: NDArray[Any]) -> Bools | None:
     if hasattr(values, "isna"):
         return np.asarray(values.isna(), dtype=bool).ravel()
-    missing = None
-    if array.dtype.kind == "f":
-        missing = np.isnan(array)
-    elif array.dtype.kind == "O":
-        missing = np.array([_is_missing(value) for value in array])
-    if (mask := getattr(values, "mask", None)) is not None:  # a masked array
-        mask = np.broadcast_to(mask, values.shape).ravel()
-        missing = mask if missing is None else missing | mask
-    return missing
+    if array.dtype.kind == "O":
+        return np.array([_is_missing(value) for value in array])
+    return np.isnan(array) if array.dtype.kind in "fmM" else None
 
 
 def _is_missing(value: object) -> bool:

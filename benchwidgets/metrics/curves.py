@@ -144,11 +144,11 @@ class Sweep:
         """The corners of the ROC curve's convex hull: the points that are best for some costs."""
         steps = self._steps
         scores = np.concatenate([[np.inf], steps.scores, self._ranking.extent[:1]])
-        fp = np.concatenate([[0], steps.fp_after, [self.n_negative]])
+        fp = np.concatenate([[0], steps.fp_after, [steps.n_negative]])
         tp = np.concatenate([[0], steps.tp_after, steps.tp_after[-1:]])
         corners = choosing.upper_hull(fp, tp)
         thresholds = self._ranking.just_calling(scores[corners])
-        return ROCCurve(fp[corners] / self.n_negative, tp[corners] / tp[-1], thresholds)
+        return ROCCurve(fp[corners] / steps.n_negative, tp[corners] / tp[-1], thresholds)
 
     def best_threshold(
         self,
@@ -187,7 +187,7 @@ class Sweep:
         # Calling further negatives never helps, so the best point calls nothing or ends a step.
         steps = self._steps
         tp, fp = np.append(0, steps.tp_after), np.append(0, steps.fp_after)
-        counts = Confusion(tp=tp, fp=fp, fn=tp[-1] - tp, tn=self.n_negative - fp)
+        counts = Confusion(tp=tp, fp=fp, fn=tp[-1] - tp, tn=steps.n_negative - fp)
         if self._prevalence is not None:
             counts = counts.at_prevalence(self._prevalence)
         best = choosing.best_point(counts, criterion, limit, beta, cost_fp, cost_fn)

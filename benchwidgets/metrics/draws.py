@@ -112,7 +112,7 @@ def _integers_below(limits: Ints, bits: np.random.PCG64) -> Ints:
     """
     draws = bits.random_raw((len(limits) + 1) // 2).view(np.uint32)[: len(limits)] * limits
     draws >>= 32
-    return draws
+    return draws.astype(np.intp, copy=False)
 
 
 def draw_counts(observed: Any, stratify: bool, n_resamples: int, seed: int) -> Ints:

@@ -19,6 +19,7 @@ class Classes:
     pos_label: Any
     positive: str
     negative: str
+    negative_labels: tuple[Any, ...] = ()
 
     def is_positive(self, labels: NDArray[Any]) -> Bools:
         return np.asarray(labels == self.pos_label, dtype=bool)
@@ -58,9 +59,9 @@ def choose_classes(found: Sequence[Any], pos_label: Any, name: str = "y_true") -
         raise ValueError(
             f"pos_label={pos_label!r} is not in {name}. Choose one of {list_labels(found)}."
         )
-    positive = _name(next((label for label in found if label == pos_label), pos_label))
-    negative = _name(others[0]) if len(others) == 1 else f"not {positive}"
-    return Classes(pos_label, positive, negative)
+    positive = label_text(next((label for label in found if label == pos_label), pos_label))
+    negative = label_text(others[0]) if len(others) == 1 else f"not {positive}"
+    return Classes(pos_label, positive, negative, tuple(others))
 
 
 def truth(y_true: ArrayLike, pos_label: Any) -> tuple[Bools, Classes]:
@@ -162,5 +163,6 @@ def _look_continuous(labels: Sequence[Any]) -> bool:
     return any(isinstance(label, float) and not label.is_integer() for label in labels)
 
 
-def _name(label: Any) -> str:
+def label_text(label: Any) -> str:
+    """Write a label as people would: 1, not 1.0."""
     return str(int(label) if isinstance(label, float) and label.is_integer() else label)

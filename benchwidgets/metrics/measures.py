@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import areas
-from .arrays import divide
+from .arrays import divide, near_one
 
 CELLS = ("tp", "fp", "fn", "tn")
 
@@ -84,8 +84,8 @@ class Measure:
         """Evaluate on a `Confusion`, or on what else it needs: a float, or an array of them."""
         if self._compute is None:
             value = divide(*self.fraction(counts))
-        elif self.needs == "counts":  # in floats, because products of integer counts overflow
-            cells = (np.asarray(getattr(counts, cell), dtype=float) for cell in CELLS)
+        elif self.needs == "counts":  # so that no product of counts overflows
+            cells = near_one((getattr(counts, cell) for cell in CELLS), counts.n)
             value = self._compute(*cells, *parameter)
         else:
             value = self._compute(counts, *parameter)

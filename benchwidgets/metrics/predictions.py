@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -15,11 +15,11 @@ from .arrays import (
     by_model,
     check_rows_match,
     column,
-    has_index,
     numbers,
     read_only,
 )
 from .curves import Sweep
+from .frames import has_index
 from .labels import truth
 from .ranking import Ranking
 
@@ -40,6 +40,10 @@ class Predictions:
         An identifier for each row: the pandas index if there was one, else the position.
     groups : ndarray or None
         The patient, chromosome or other unit that each row belongs to.
+    negative_labels : tuple
+        The labels that count as negative, where they are known.
+    thresholds : dict of {str: float}
+        The threshold at which a model makes its own calls, where that is known.
 
     Examples
     --------
@@ -53,6 +57,8 @@ class Predictions:
     negative: str
     index: Sequence[Any]
     groups: NDArray[Any] | None = None
+    negative_labels: tuple[Any, ...] = field(default=(), kw_only=True)
+    thresholds: Mapping[str, float] = field(default_factory=dict, kw_only=True)
 
     def __repr__(self) -> str:
         n, n_positive = len(self.y_true), int(self.y_true.sum())
@@ -101,6 +107,7 @@ class Predictions:
             classes.negative,
             row_index(len(positive), y_true, *models.values()),
             row_groups,
+            negative_labels=classes.negative_labels,
         )
 
     @cached_property

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, check_rows_match, column, locate, numbers, plain, whole_number
+from .arrays import Floats, Ints, check_rows_match, column, locate, numbers, whole_number
+from .frames import as_array, is_table
+from .headers import classes_by_header, column_order, headers_of
 from .labels import class_codes, classes_of, distinct_labels, list_labels, truth
 
 _SUM_TOLERANCE = 1e-4
@@ -50,8 +52,9 @@ def cross_entropy(
     y_true : array-like
     probabilities : DataFrame or array
         A column for each class, in rows that sum to 1 within 0.0001. A DataFrame's columns are
-        matched to the classes by name. An array needs `classes`, unless the labels are its column
-        numbers 0, 1, ... One value a row is the probability of the positive class.
+        matched to the classes by name, such as "cat" or ".pred_cat". An array needs `classes`,
+        unless the labels are its column numbers 0, 1, ... One value a row is the probability of
+        the positive class.
     classes : sequence, optional
         The class of each column, such as an estimator's ``classes_``.
     pos_label : optional
@@ -112,7 +115,7 @@ def pairwise_scores(table: Floats, first: int, second: int) -> Floats:
 def is_one_a_row(values: Any) -> bool:
     """Say whether values are a single column rather than a table."""
     try:
-        return np.shape(values)[1:] in ((), (1,))
+        return (values.shape if is_table(values) else np.shape(values))[1:] in ((), (1,))
     except ValueError:
         raise ValueError("The probabilities have rows of unequal length. Fill them up.") from None
 
@@ -121,8 +124,7 @@ def match_columns(
     labels: Any, probabilities: Any, classes: Sequence[Any] | None, name: str = "probabilities"
 ) -> tuple[tuple[Any, ...], Floats]:
     """Return the classes, and a checked table with a column for each in that order."""
-    values = probabilities.to_numpy() if hasattr(probabilities, "columns") else probabilities
-    values = np.asarray(values)
+    values = as_array(probabilities)
     if values.ndim != 2:
         raise ValueError(f"{name} has shape {values.shape}. Pass a column for each class.")
     table = np.column_stack([_chances(v, f"Column {i} of {name}") for i, v in enumerate(values.T)])
@@ -133,14 +135,9 @@ def match_columns(
             "Include every class; if the values were rounded, divide each row by its sum."
         )
     found = distinct_labels(labels)
-    wanted = found if classes is None else list(classes_of(labels, {}, classes))
-    # A file's header has "1" where its labels have 1.
-    by_text = {str(label): label for label in wanted}
-    headers = [by_text.get(str(h), plain(h)) for h in getattr(probabilities, "columns", [])]
-    if len(set(headers)) < len(headers):
-        raise ValueError(f"{name} repeats a column name: {list_labels(headers)}. Rename it.")
+    headers = headers_of(probabilities)
     if classes is None:
-        order = headers or list(range(table.shape[1]))
+        order = classes_by_header(headers, found, name) or list(range(table.shape[1]))
         if not set(found) <= set(order):
             has = f"the columns {list_labels(headers)}" if headers else "unnamed columns"
             raise ValueError(
@@ -148,17 +145,10 @@ def match_columns(
                 "class each column is for, with classes=, such as your estimator's classes_."
             )
         return tuple(next((f for f in found if f == label), label) for label in order), table
+    wanted = classes_of(labels, {}, classes)
     if len(wanted) != table.shape[1]:
         raise ValueError(f"{name} has {table.shape[1]} columns, but classes lists {len(wanted)}.")
-    are_names = headers and not hasattr(probabilities.columns, "step")  # not pandas' 0, 1, ...
-    if are_names and set(headers) == set(wanted):
-        table = table[:, [headers.index(label) for label in wanted]]
-    elif are_names and set(headers) & set(wanted):
-        raise ValueError(
-            f"{name} has the columns {list_labels(headers)}, which only partly match classes. "
-            "Correct the names, or pass .to_numpy() to go by position."
-        )
-    return tuple(wanted), table
+    return wanted, table[:, column_order(headers, wanted, name)]
 
 
 def _binary(y_true: ArrayLike, probabilities: ArrayLike, pos_label: Any) -> tuple[Any, Floats]:

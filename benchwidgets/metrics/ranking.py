@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .arrays import Bools, Floats, plain
+from .arrays import Bools, Floats, near_one, plain
 
 
 class SortedScores:
@@ -58,6 +58,11 @@ class Steps:
     @property
     def tp_before(self) -> Any:
         return self.tp_after - self.gained
+
+    def rescaled(self) -> "Steps":
+        """Return the same steps with counts near 1, so that their products fit in a float."""
+        counts = self.gained, self.fp_before, self.fp_after, self.n_positive, self.n_negative
+        return Steps(self.scores, *near_one(counts, max(self.n_positive, self.n_negative)))
 
 
 class Ranking:
@@ -126,7 +131,8 @@ class Ranking:
             fp_before[::-1][tied] = self.negatives.above(not_higher)
         gained = np.diff(self.positives.above(edges[::-1]))
         totals = self.positives.total, self.negatives.total
-        return Steps(distinct[::-1], gained, fp_before, fp_after, *totals)
+        steps = Steps(distinct[::-1], gained, fp_before, fp_after, *totals)
+        return steps.rescaled() if self.is_weighted else steps
 
     def neighbours(self, threshold: Any) -> tuple[Any, Any]:
         """Return the stored scores on either side of each threshold; ±inf beyond the ends."""

@@ -1,6 +1,9 @@
 """Things about the data that a user should know before trusting the numbers."""
 
+from typing import Any
+
 from ..metrics import Sweep
+from ..metrics.labels import list_labels
 from ..metrics.outline import few_distinct_scores, n_outside, once_per_sweep
 from .classifier import ClassifierState
 from .threshold import ThresholdState
@@ -14,6 +17,12 @@ def notices(state: ClassifierState) -> list[str]:
     """Return a plain sentence or two for each thing that looks wrong with the selected model."""
     counts = state.observed
     found = _about_scores(state) if isinstance(state, ThresholdState) else []
+    if len(labels := _negative_labels(state)) > 1:
+        found.append(
+            f"This is {state.positive} against the rest: the labels "
+            f"{list_labels(labels)} all count as negative. If one of them marks "
+            "padding or an unknown class, leave those rows out."
+        )
     # Tiny examples are tiny on purpose; the surprise is a scarce class in a larger set.
     if 0 < counts.n_positive < _VERY_FEW and counts.n_positive < counts.n_negative:
         found.append(
@@ -26,6 +35,10 @@ def notices(state: ClassifierState) -> list[str]:
             "Make the rare class the positive one to see how well it is found."
         )
     return found
+
+
+def _negative_labels(state: ClassifierState) -> tuple[Any, ...]:
+    return state.predictions.negative_labels if isinstance(state, ThresholdState) else ()
 
 
 def _about_scores(state: ThresholdState) -> list[str]:
