@@ -1,6 +1,7 @@
 """Observable settings that check every value given to them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
@@ -23,6 +24,37 @@ class Setting(traitlets.TraitType[T, Any]):
         return self._check(value, str(self.name))
 
 
+class PerModel(Setting[T]):
+    """The selected model's entry in a dict of every model's, which is the only place it is kept.
+
+    `of` names the state's method that returns any model's entry, and `kept_in` the dict.
+    """
+
+    def __init__(self, check: Callable[[Any, str], T], of: str, kept_in: str) -> None:
+        super().__init__(check)
+        self._of, self._kept_in = of, kept_in
+
+    def get(self, obj: Any, cls: Any = None) -> T:
+        value: T = getattr(obj, self._of)(obj.model)
+        return value
+
+    def set(self, obj: Any, value: Any) -> None:
+        old, new = self.get(obj), self._validate(obj, value)
+        getattr(obj, self._kept_in)[obj.model] = new
+        self._announce(obj, old)
+
+    def model_changed(self, obj: Any, old_model: str) -> None:
+        """Tell observers of this setting, which now stands for another model's entry."""
+        kept = getattr(obj, self._kept_in)
+        self._announce(obj, kept.get(old_model, traitlets.Undefined))
+
+    def _announce(self, obj: Any, old: Any) -> None:
+        if (new := self.get(obj)) != old:
+            obj.notify_change(
+                traitlets.Bunch(name=self.name, old=old, new=new, owner=obj, type="change")
+            )
+
+
 class State(traitlets.HasTraits):
     """A set of settings. Assigning to a misspelt one raises, rather than doing nothing."""
 
@@ -34,6 +66,38 @@ class State(traitlets.HasTraits):
                 f"{type(self).__name__} has no setting {name!r}. Try {' or '.join(offered)}."
             )
         super().__setattr__(name, value)
+
+
+def memo(state: State, name: Hashable, inputs: object, work_out: Callable[[], T]) -> T:
+    """Return what follows from a state, worked out again only when `inputs` differ.
+
+    Unlike a cache that an observer clears, this is right while notifications are held too.
+    """
+    memos: dict[Hashable, tuple[object, T]] = vars(state).setdefault("_memos", {})
+    if name not in memos or memos[name][0] != inputs:
+        memos[name] = inputs, work_out()
+    return memos[name][1]
+
+
+@contextmanager
+def rehearsal(state: State) -> Iterator[None]:
+    """Let a state be changed, unheard by anything outside it, and put it back afterwards."""
+    real = state.__dict__
+    copy = {name: dict(kept) if type(kept) is dict else kept for name, kept in real.items()}
+    copy["_trait_notifiers"] = {
+        name: {"change": [hear for hear in hearers.get("change", []) if _is_own(hear)]}
+        for name, hearers in real["_trait_notifiers"].items()
+    }
+    state.__dict__ = copy
+    try:
+        yield
+    finally:
+        state.__dict__ = real
+
+
+def _is_own(observer: Any) -> bool:
+    is_decorated = isinstance(observer, traitlets.ObserveHandler)
+    return is_decorated and observer.func.__module__.startswith(f"{__package__}.")
 
 
 def choose(value: T, name: str, choices: Collection[Any]) -> T:
@@ -85,3 +149,9 @@ class ModelState(State):
     @traitlets.validate("model")
     def _check_model(self, proposal: Any) -> str:
         return self._known(proposal.value)
+
+    @traitlets.observe("model")
+    def _announce_entries(self, change: Any) -> None:
+        for setting in self.traits().values():
+            if isinstance(setting, PerModel):
+                setting.model_changed(self, change.old)

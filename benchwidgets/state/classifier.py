@@ -8,11 +8,17 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from ..metrics import MEASURES, Confusion, Interval, Sweep
+from ..metrics import Confusion, Interval, Sweep
 from ..metrics.arrays import fraction, number
 from ..metrics.measures import CELLS
 from ..metrics.uncertainty import counts_interval
 from .base import ModelState, Setting, optional
+
+# Programs rely on these, so a new measure does not join them.
+_COLUMNS = (
+    *CELLS, "accuracy", "error", "precision", "recall", "specificity", "fpr", "fnr", "npv", "fdr",
+    "false_omission_rate", "f1", "mcc", "balanced_accuracy", "youden_j", "prevalence",
+)  # fmt: skip
 
 
 class ClassifierState(ModelState):
@@ -59,7 +65,7 @@ class ClassifierState(ModelState):
 
         It describes the observed data, whatever the prevalence is set to. Rates get Wilson's
         interval, the ROC-AUC DeLong's, and the rest a bootstrap. If the rows have groups, and
-        `by_group` is left on, everything gets a bootstrap of groups.
+        `by_group` is left on, everything gets a bootstrap of groups, or a jackknife if few.
         """
         return counts_interval(self.observed, metric, level)
 
@@ -83,7 +89,7 @@ def tidy_frame(rows: Iterable[tuple[str, Any, Confusion]]) -> pd.DataFrame:
     frames = [
         pd.DataFrame(
             {"model": model, "threshold": np.atleast_1d(thresholds)}
-            | {name: getattr(counts, name) for name in (*CELLS, *MEASURES)}
+            | {name: getattr(counts, name) for name in _COLUMNS}
         )
         for model, thresholds, counts in rows
     ]

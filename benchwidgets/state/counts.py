@@ -15,7 +15,7 @@ from ..metrics.confusion import cell_rows, count_cells
 from ..metrics.labels import truth_and_calls
 from ..metrics.measures import CELLS
 from ..metrics.predictions import input_name, row_index
-from .base import Setting, choose, instance_of
+from .base import PerModel, choose, instance_of
 from .classifier import ClassifierState
 
 
@@ -61,7 +61,7 @@ class CountsState(ClassifierState):
     0.004
     """
 
-    counts = Setting(_one_matrix)
+    counts = PerModel(_one_matrix, of="_observed", kept_in="_counts")
 
     def __init__(
         self,
@@ -119,7 +119,7 @@ class CountsState(ClassifierState):
         return pd.DataFrame(index=pd.Index(rows.index)[in_cell])
 
     def _observed(self, model: str) -> Confusion:
-        return self._counts[model]
+        return self._counts[self._known(model)]
 
     @traitlets.validate("counts")
     def _check_edit(self, proposal: Any) -> Any:
@@ -128,11 +128,3 @@ class CountsState(ClassifierState):
         if self.prevalence is not None:
             proposal.value.at_prevalence(self.prevalence)
         return proposal.value
-
-    @traitlets.observe("model")
-    def _recall_counts(self, change: Any) -> None:
-        self.counts = self.observed
-
-    @traitlets.observe("counts")
-    def _remember_counts(self, change: Any) -> None:
-        self._counts[self.model] = self.counts

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import traitlets
 from numpy.typing import ArrayLike
 
 from ..metrics import Residuals
@@ -17,7 +16,7 @@ from ..metrics.arrays import (
 )
 from ..metrics.predictions import input_name
 from ..metrics.regression import least_squares
-from .base import ModelState, Setting
+from .base import ModelState, Setting, memo
 
 
 class RegressionState(ModelState):
@@ -33,7 +32,6 @@ class RegressionState(ModelState):
         checked = [read_only(numbers(values, name)) for name, values in inputs.items()]
         check_rows_match({"y_true": y_true, **inputs})
         self._y_pred: dict[str, Floats] = dict(zip(models, checked, strict=True))
-        self._residuals: dict[str, Residuals] = {}
         self.model = self.models[0]
 
     def __repr__(self) -> str:
@@ -50,18 +48,15 @@ class RegressionState(ModelState):
 
     def residuals_of(self, model: str) -> Residuals:
         """Return any model's residuals and measures, with y multiplied by `scale`."""
-        if model not in self._residuals:
+
+        def work_out() -> Residuals:
             pair = self._y_true, self._predicted_by(self._known(model))
-            scaled = pair if self.scale == 1 else (self.scale * values for values in pair)
-            self._residuals[model] = Residuals(*scaled)
-        return self._residuals[model]
+            return Residuals(*(pair if self.scale == 1 else (self.scale * v for v in pair)))
+
+        return memo(self, model, self.trait_values() | {"model": model}, work_out)
 
     def _predicted_by(self, model: str) -> Floats:
         return self._y_pred[model]
-
-    @traitlets.observe("scale")
-    def _forget_residuals(self, change: Any) -> None:
-        self._residuals = {}
 
 
 class LineState(RegressionState):
@@ -84,12 +79,7 @@ class LineState(RegressionState):
     def _set_line(self, slope: float, intercept: float) -> None:
         with self.hold_trait_notifications():
             self.slope, self.intercept = slope, intercept
-            self._residuals = {}
 
     def _predicted_by(self, model: str) -> Floats:
         predicted: Floats = self.intercept + self.slope * self._x
         return predicted
-
-    @traitlets.observe("slope", "intercept")
-    def _forget_line(self, change: Any) -> None:
-        self._residuals = {}

@@ -50,7 +50,6 @@ class SimulatedState(ThresholdState):
         self.n_positive, self.n_negative, self.random_state = n_positive, n_negative, random_state
         super().__init__(self._sample())
         self.threshold = round(self.threshold, 2)  # the median, as a number that can be read out
-        self.observe(self._sample_again, list(_KNOBS))
 
     @property
     def truth(self) -> NormalScores:
@@ -62,8 +61,10 @@ class SimulatedState(ThresholdState):
         self._drawn = self.truth.sample(*sizes, random_state=self.random_state)
         return self._drawn
 
+    @traitlets.observe(*_KNOBS)
     def _sample_again(self, change: Any) -> None:
-        self.predictions = self._sample()
+        if self.trait_has_value("predictions"):
+            self.predictions = self._sample()
 
     @traitlets.validate("predictions")
     def _check_own_sample(self, proposal: Any) -> Any:

@@ -1,6 +1,7 @@
 """The state that threshold widgets share."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,12 @@ import traitlets
 
 from ..metrics import Confusion, Interval, Predictions, Sweep
 from ..metrics.arrays import Bools, Floats, number
-from ..metrics.bootstrap import AREAS
 from ..metrics.confusion import cell_rows
 from ..metrics.curves import ranking_of
 from ..metrics.measures import CELLS
 from ..metrics.predictions import shared_sweep
 from ..metrics.uncertainty import Uncertainty
-from .base import Setting, choose, instance_of
+from .base import PerModel, Setting, choose, instance_of, memo
 from .classifier import ClassifierState
 from .stops import roundest_alike
 
@@ -30,8 +30,8 @@ class ThresholdState(ClassifierState):
     ----------
     predictions : Predictions
     threshold : float or dict of {str: float}, optional
-        The opening threshold, for all models or by name. By default 0.5 where a model's scores
-        all lie from 0 to 1, and otherwise their median.
+        The opening threshold, for all models or by name. By default a model's own cut where
+        that is known, 0.5 where its scores all lie from 0 to 1, and otherwise their median.
     inclusive : bool, default False
         Call a score equal to the threshold positive.
     lower_is_positive : bool, default False
@@ -62,7 +62,7 @@ class ThresholdState(ClassifierState):
     """
 
     predictions = Setting(instance_of(Predictions))
-    threshold = Setting(number)
+    threshold = PerModel(number, of="threshold_of", kept_in="_thresholds")
 
     def __init__(
         self,
@@ -75,10 +75,6 @@ class ThresholdState(ClassifierState):
         super().__init__()
         self._inclusive, self._lower_is_positive = bool(inclusive), bool(lower_is_positive)
         self._thresholds: dict[str, float] = {}
-        self._sweeps: dict[str, Sweep] = {}
-        self._reweighted: dict[str, Sweep] = {}
-        self._uncertainties: dict[tuple[float, bool], Uncertainty] = {}
-        self._last_counts: tuple[tuple[Sweep, float], Confusion] | None = None
         self.predictions = predictions
         if threshold is not None:
             given = (
@@ -89,7 +85,6 @@ class ThresholdState(ClassifierState):
             for model, value in given.items():
                 choose(model, "Each name in threshold", self.models)
                 self._thresholds[model] = number(value, "threshold")
-            self._recall_threshold()
 
     def __repr__(self) -> str:
         return (
@@ -126,21 +121,18 @@ class ThresholdState(ClassifierState):
 
     def sweep_of(self, model: str, *, observed: bool = False) -> Sweep:
         """Return any model's sweep: at the prevalence that is set, or as `observed`."""
-        if model not in self._sweeps:
-            rule = self.inclusive, self.lower_is_positive
-            self._sweeps[model] = shared_sweep(self.predictions, self._known(model), *rule)
-        if observed or self.prevalence is None:
-            return self._sweeps[model]
-        if model not in self._reweighted:
-            self._reweighted[model] = self._sweeps[model].at_prevalence(self.prevalence)
-        return self._reweighted[model]
+        data, rule = self.predictions, (self.inclusive, self.lower_is_positive)
+        sweep = memo(
+            self, ("sweep", model), data, lambda: shared_sweep(data, self._known(model), *rule)
+        )
+        if observed or (share := self.prevalence) is None:
+            return sweep
+        return memo(self, ("reweighted", model), (sweep, share), lambda: sweep.at_prevalence(share))
 
     def threshold_of(self, model: str) -> float:
         """Return the threshold remembered for any model."""
         if model not in self._thresholds:
-            scores = self.predictions.scores[self._known(model)]
-            are_probabilities = scores.min() >= 0 and scores.max() <= 1
-            self._thresholds[model] = 0.5 if are_probabilities else float(np.median(scores))
+            self._thresholds[model] = _opening_threshold(self.predictions, self._known(model))
         return self._thresholds[model]
 
     def calls(self, scores: Floats) -> Bools:
@@ -156,10 +148,7 @@ class ThresholdState(ClassifierState):
         return pd.DataFrame({"score": scores[rows]}, index=pd.Index(p.index)[rows])
 
     def interval(self, metric: str, *, level: float = 0.95, by_group: bool = True) -> Interval:
-        uncertainty = uncertainty_of(self, level, by_group)
-        if metric in AREAS:
-            return uncertainty.area(self.model, metric)
-        return uncertainty.measure(self.model, metric, self.threshold, self.observed)
+        return uncertainty_of(self, level, by_group).interval(self.model, metric, self.threshold)
 
     def go_to_best(
         self, criterion: str = "youden", limit: float | None = None, *, beta: float = 1.0
@@ -170,39 +159,31 @@ class ThresholdState(ClassifierState):
         self.threshold = roundest_alike(self.sweep, best)
 
     def _observed(self, model: str) -> Confusion:
-        asked = self.sweep_of(model, observed=True), self.threshold_of(model)
-        if self._last_counts is None or self._last_counts[0] != asked:  # every panel asks
-            self._last_counts = asked, asked[0].at(asked[1])
-        return self._last_counts[1]
+        sweep, threshold = self.sweep_of(model, observed=True), self.threshold_of(model)
+        return memo(self, ("counts", model), (sweep, threshold), lambda: sweep.at(threshold))
 
     @traitlets.observe("predictions")
     def _take_predictions(self, change: Any) -> None:
-        self._sweeps, self._reweighted, self._uncertainties = {}, {}, {}
-        self._thresholds = {m: t for m, t in self._thresholds.items() if m in self.models}
         if not self.trait_has_value("model") or self.model not in self.models:
             self.model = self.models[0]
+        self._thresholds = {m: t for m, t in self._thresholds.items() if m in self.models}
 
-    @traitlets.observe("prevalence")
-    def _forget_reweighted(self, change: Any) -> None:
-        self._reweighted = {}
 
-    @traitlets.observe("model")
-    def _recall_threshold(self, change: Any = None) -> None:
-        self.threshold = self.threshold_of(self.model)
-
-    @traitlets.observe("threshold")
-    def _remember_threshold(self, change: Any) -> None:
-        self._thresholds[self.model] = self.threshold
+def _opening_threshold(predictions: Predictions, model: str) -> float:
+    if model in predictions.thresholds:
+        return predictions.thresholds[model]
+    scores = predictions.scores[model]
+    return 0.5 if scores.min() >= 0 and scores.max() <= 1 else float(np.median(scores))
 
 
 def uncertainty_of(state: ThresholdState, level: float, by_group: bool) -> Uncertainty:
     """Return the intervals and tests of a state's predictions, worked out once for all who ask."""
-    if (level, by_group) not in state._uncertainties:
-        state._uncertainties[level, by_group] = Uncertainty(
-            state.predictions,
-            level=level,
-            by_group=by_group,
-            inclusive=state.inclusive,
-            lower_is_positive=state.lower_is_positive,
-        )
-    return state._uncertainties[level, by_group]
+    make = partial(
+        Uncertainty,
+        state.predictions,
+        level=level,
+        by_group=by_group,
+        inclusive=state.inclusive,
+        lower_is_positive=state.lower_is_positive,
+    )
+    return memo(state, ("uncertainty", level, by_group), state.predictions, make)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from functools import partial
+from math import inf
 
 from ..metrics.arrays import fraction, number, positive_number, whole_number
 from ..metrics.choosing import CRITERIA
 from ..metrics.curves import check_max_fpr
 from ..metrics.measures import CELLS, MEASURES, find_measure
 from .base import Setting, State, instance_of, one_of
+
+PLOTTABLE = [key for key, measure in MEASURES.items() if measure.range[1] < inf]
 
 
 class View(State):
@@ -36,7 +39,7 @@ class ClassifierView(View):
     min_precision = Setting(partial(number, low=0, high=1), 0.9)
     max_fpr = Setting(partial(number, low=0, high=1), 0.1)
     partial_auc_limit = Setting(lambda value, _: check_max_fpr(value), 0.1)
-    plotted = Setting(one_of((*MEASURES, "cost")), "youden_j")
+    plotted = Setting(one_of((*PLOTTABLE, "cost")), "youden_j")
     level = Setting(fraction, 0.95)
     by_group = Setting(instance_of(bool), True)
     curve = Setting(one_of(("roc", "pr")), "roc")

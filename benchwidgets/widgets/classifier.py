@@ -68,7 +68,8 @@ class ClassifierWidget(Widget[S]):
         sections = {}
 
         def add(name: str, label: str, build: Callable[[], Sequence[Panel]]) -> None:
-            sections[name] = Section(label, lambda: [_with_both_classes(state, build)])
+            parts = partial(_with_both_classes, state, build)
+            sections[name] = Section(label, parts, is_costly=name == "uncertainty")
 
         if "matrix" in plots:
             sections["formulas"] = Section("Formulas", lambda: formulas(state, view))
@@ -108,11 +109,11 @@ class ClassifierWidget(Widget[S]):
         return summary(self.state)
 
 
-def _with_both_classes(state: ClassifierState, build: Callable[[], Sequence[Panel]]) -> Panel:
+def _with_both_classes(state: ClassifierState, build: Callable[[], Sequence[Panel]]) -> list[Panel]:
     def has_both() -> bool:
         return bool(state.observed.n_positive and state.observed.n_negative)
 
-    return Swap(has_both, lambda: build() if has_both() else [note("This needs both classes.")])
+    return [Swap(has_both, lambda: build() if has_both() else [note("This needs both classes.")])]
 
 
 def _all_of(builders: Sequence[Any], state: ThresholdState, view: ClassifierView) -> list[Panel]:

@@ -239,3 +239,23 @@ def test_widgets_of_the_same_predictions_sort_once_and_are_never_stale():
     assert bw.ThresholdState(p).sweep.roc_auc == 1
     p.scores["model"][:] = 0
     assert bw.ThresholdState(p).sweep.roc_auc == 0.5
+
+
+def test_settings_made_together_land_on_the_new_model():
+    state = bw.ROCExplorer([0, 1], {"a": [0.2, 0.8], "b": [0.1, 0.7]}).state
+    with state.hold_trait_notifications():
+        state.model, state.threshold, state.prevalence = "b", 0.9, 0.1
+        assert (state.confusion.tp, state.sweep.prevalence) == (0, 0.1)
+        state.prevalence = 0.2
+        assert state.sweep.prevalence == 0.2
+    assert [state.threshold, state.threshold_of("a"), state.threshold_of("b")] == [0.9, 0.5, 0.9]
+    heard = []
+    state.observe(lambda change: heard.append((change.old, change.new)), "threshold")
+    state.model = "a"
+    assert heard == [(0.9, 0.5)]
+
+    one, two = (bw.metrics.Confusion(tp=n, fp=1, fn=1, tn=1) for n in (1, 2))
+    counts = bw.CountsState({"a": one, "b": one})
+    with counts.hold_trait_notifications():
+        counts.model, counts.counts = "b", two
+    assert [counts.counts, counts.confusion_of("a"), counts.confusion_of("b")] == [two, one, two]

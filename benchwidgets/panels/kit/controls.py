@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import ipywidgets
 import numpy as np
 
+from .messages import one_message
 from .panel import Group, Panel, joined
 from .readouts import Text
+
+# When a slider's film is recorded. "never" is for stops that fit or simulate something anew.
+Filming = Literal["ahead", "on touch", "never"]
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Control(Panel):
     def draw(self) -> None:
         self._drawing = True
         try:
-            with self.widget.hold_sync():
+            with one_message(self.widget):
                 self._show(self.binding.read())
         finally:
             self._drawing = False
@@ -109,10 +113,16 @@ class Slider(Control):
     """
 
     def __init__(
-        self, label: str, stops: Sequence[Any] | Callable[[], Sequence[Any]], binding: Binding
+        self,
+        label: str,
+        stops: Sequence[Any] | Callable[[], Sequence[Any]],
+        binding: Binding,
+        film: Filming = "on touch",
     ) -> None:
         super().__init__(ipywidgets.IntSlider(description=label, readout=False), binding)
-        self._stops = stops if callable(stops) else lambda: stops
+        self.widget.add_class(f"bw-slider-{self.widget.model_id}")
+        self.film = film
+        self.stops = stops if callable(stops) else lambda: stops
         self._reach: int | None = None  # the furthest position that the End key goes to
 
     def draw(self) -> None:
@@ -123,8 +133,12 @@ class Slider(Control):
             self.widget.orientation = "horizontal"
         self._reach = max(self._reach or 0, self.widget.max)
 
+    def move_to(self, position: int) -> None:
+        """Write the stop at this position."""
+        self.binding.write(self._interpret(position))
+
     def _show(self, value: Any) -> None:
-        stops = np.asarray(self._stops())
+        stops = np.asarray(self.stops())
         above = min(int(np.searchsorted(stops, value)), len(stops) - 1)
         nearer_below = above > 0 and value < stops[above - 1] / 2 + stops[above] / 2
         self.widget.max = max(len(stops) - 1, 1)
@@ -132,7 +146,7 @@ class Slider(Control):
         self.widget.value = above - int(nearer_below)
 
     def _interpret(self, shown: int) -> Any:
-        stops = self._stops()
+        stops = self.stops()
         return stops[min(shown, len(stops) - 1)]
 
 
@@ -170,11 +184,12 @@ def labelled_slider(
     write_out: Callable[[Any], str] = "{:g}".format,
     *,
     main: bool = False,
+    film: Filming = "on touch",
 ) -> Group:
     """Make a slider with the exact value beside it."""
     value = Text(lambda: write_out(binding.read()), "bw-slider-value")
     return joined(
-        Slider(label, stops, binding), value, css_class="bw-main" if main else "bw-stretch"
+        Slider(label, stops, binding, film), value, css_class="bw-main" if main else "bw-stretch"
     )
 
 

@@ -11,11 +11,11 @@ from .plot import Plot
 class Cursor:
     """A line with a knob on each curve that it crosses. A click anywhere moves it too."""
 
-    def __init__(self, plot: Plot, moved: Callable[[float], object]) -> None:
+    def __init__(self, plot: Plot, moved: Callable[[float], object], *settings: str) -> None:
         self._plot = plot
         self.line = plot.knobbed_line(2)
         plot.on_click(lambda x, _: moved(x))
-        self._grips = Grips(plot, lambda x, _: moved(x), tall=True)
+        self._grips = Grips(plot, lambda x, _: moved(x), settings, tall=True)
 
     def place(self, x: float, heights: Sequence[float]) -> None:
         """Move to x, or to the nearest edge if that is off the plot."""

@@ -1,13 +1,14 @@
 """Make something in a plot draggable."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from time import monotonic
 from typing import Any
 
 import numpy as np
 
 from . import theme
+from .messages import one_message
 from .plot import Plot
 
 _SECONDS_BETWEEN_REDRAWS = 0.025
@@ -18,15 +19,25 @@ class Grips:
     """Invisible dots laid over a line or a point, any of which the mouse can take hold of.
 
     The visible marks follow the state, so they never leave their curve or show a refused value.
-    `dragged` gets the mouse's place in data units.
+    `dragged` gets the mouse's place in data units. `settings` names what it may set; the film of
+    a slider for that setting then plays under these grips too, by the nearest of their `knobs`.
     """
 
     def __init__(
-        self, plot: Plot, dragged: Callable[[float, float], object], tall: bool = False
+        self,
+        plot: Plot,
+        dragged: Callable[[float, float], object],
+        settings: Collection[str] = (),
+        tall: bool = False,
     ) -> None:
         self._plot, self._dragged = plot, dragged
+        self.settings = settings
+        # The points that stand for the present value, in shares of the plot. NaN is any height.
+        self.knobs: tuple[Any, Any] = ([], [])
         self.mark = plot.dots(theme.INK, size=520, opacity=0)
-        with self.mark.hold_sync():
+        plot.grips.append(self)
+        plot.widget.add_class(f"bw-grips-{self.mark.model_id}")
+        with one_message(self.mark):
             self.mark.enable_move = True
             if tall:  # 44 by 100 pixels, so that four cover an upright line
                 self.mark.marker, self.mark.default_size = "rectangle", 4400
@@ -46,7 +57,8 @@ class Grips:
     def place(self, x: Any, y: Any, slack: float = 0) -> None:
         """Put a grip at each point, unless each has one within `slack` of the plot's width."""
         across, up = self._plot.x.to_unit(x), self._plot.y.to_unit(y)
-        if slack and np.size(across) and np.size(self._home[0]):
+        self.knobs = across, up
+        if slack and self._plot.director is None and np.size(across) and np.size(self._home[0]):
             away = np.hypot(across[:, None] - self._home[0], up[:, None] - self._home[1])
             if away.min(axis=1).max() < slack:
                 return
@@ -62,7 +74,8 @@ class Grips:
     def place_upright(self, x: float) -> None:
         """Cover an upright line. Tall grips are wide too, so a small move needs no message."""
         line, grips = float(self._plot.x.to_unit(x)), self._home[0]
-        if not (grips and abs(line - grips[0]) < _SLACK):
+        self.knobs = [line], [np.nan]
+        if self._plot.director or not (grips and abs(line - grips[0]) < _SLACK):
             self._pin([line], np.linspace(0.14, 0.86, 4))
         if not self._held:
             self._lag = line - self._home[0][0]

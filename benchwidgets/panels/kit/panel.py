@@ -6,6 +6,11 @@ from typing import Any, Self
 import ipywidgets
 
 from . import bare
+from .messages import one_message
+
+
+class NotRecordableError(Exception):
+    """A panel needs new widgets to follow a slider, and a film holds only changed values."""
 
 
 class Panel:
@@ -15,9 +20,11 @@ class Panel:
         self.widget = widget
         self.parent: Panel | None = None
         self.parts: Sequence[Panel] = ()
+        self.is_costly = False  # too slow for a film, so it waits until the hand lets go
+        self.director: Callable[[Panel], None] | None = None  # draws it while a film is recorded
         self._shown_when: Callable[[], object] = lambda: True
         self._seen: dict[str, tuple[Any, ...]] = {}
-        with widget.hold_sync():
+        with one_message(widget):
             for name in css_classes:
                 widget.add_class(name)
 
@@ -29,7 +36,9 @@ class Panel:
         """Draw this panel, or hide it if it does not apply at the moment."""
         shown = bool(self._shown_when())
         set_class(self.widget, "bw-hidden", not shown)
-        if shown:
+        if shown and self.director is not None:
+            self.director(self)
+        elif shown:
             self.draw()
 
     def only_when(self, condition: Callable[[], object]) -> Self:
@@ -49,6 +58,11 @@ class Panel:
             return False
         self._seen[aspect] = inputs
         return True
+
+    def will_make_widgets(self) -> None:
+        """Say that this draw goes beyond setting values."""
+        if self.director is not None:
+            raise NotRecordableError
 
     def forget(self) -> None:
         """Make the next `draw` start afresh."""
@@ -92,7 +106,10 @@ class Swap(Group):
         self._key, self._build = key, build
 
     def draw(self) -> None:
-        if self.changed("parts", self._key()):
+        key = self._key()
+        if self._seen.get("parts") != (key,):
+            self.will_make_widgets()
+            self._seen["parts"] = (key,)
             parts = self._build()
             for part in parts:  # first, so that the browser never lays out a half-made panel
                 part.refresh()

@@ -13,6 +13,7 @@ import PIL.Image
 from numpy.typing import NDArray
 
 from . import bare, theme
+from .messages import one_message
 from .panel import Panel, close_tree
 from .readouts import element
 from .span import Span
@@ -49,6 +50,7 @@ class Plot(Panel):
         self.title = ""
         self.keys: Sequence[LegendKey] = ()
         self.x = self.y = Span()
+        self.grips: list[Any] = []  # the Grips that lie over it
         self._marks: list[bqplot.Mark] = []
         self._scales = {
             name: bqplot.LinearScale(min=0.0, max=1.0, allow_padding=False) for name in "xy"
@@ -97,12 +99,13 @@ class Plot(Panel):
             ticks = span.labelled_ticks()
             # The browser looks a label up by the tick's value as JavaScript writes it.
             labels = {f"{abs(round(span.to_unit(at), 4)):g}": text for at, text in ticks.items()}
-            with axis.hold_sync():
+            with one_message(axis):
                 axis.visible = bool(ticks)
                 axis.label = span.label
                 axis.grid_lines = "solid" if span.grid else "none"
-                axis.tick_values = np.array([float(at) for at in labels])
+                # Labels first: bqplot writes new ticks later, with the labels that it had then.
                 axis.tick_labels = labels
+                axis.tick_values = np.array([float(at) for at in labels])
         # Room for the longest tick label beside the axis label.
         longest = max(map(len, y.labelled_ticks().values()), default=0)
         if y.label and self.changed("margin", longest):
@@ -228,7 +231,7 @@ class Plot(Panel):
         elif y.ndim == 1:  # and logs an error if a line ends in a gap
             end = np.flatnonzero(~np.isnan(y)).max(initial=-1) + 1
             x, y = x[:end], y[:end]
-        with mark.hold_sync():
+        with one_message(mark):
             for name, values in (("x", x.astype(np.float32)), ("y", y.astype(np.float32))):
                 if not np.array_equal(getattr(mark, name), values, equal_nan=True):
                     setattr(mark, name, values)
@@ -243,6 +246,7 @@ class Plot(Panel):
 
     def paint(self, mark: bqplot.Image, rgba: NDArray[np.uint8]) -> None:
         """Show pixels in an image, the first row at the top."""
+        self.will_make_widgets()
         # bqplot redraws only when given a new image widget.
         old, mark.image = mark.image, _png(rgba)
         close_tree(old)

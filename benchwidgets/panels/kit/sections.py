@@ -17,6 +17,13 @@ class Section:
 
     label: str
     build: Callable[[], Sequence[Panel]]
+    is_costly: bool = False  # too slow to follow a drag
+
+
+class _Unfolded(Group):
+    def __init__(self, section: Section) -> None:
+        super().__init__(bare.VBox(), section.build(), "bw-column", "bw-section")
+        self.is_costly = section.is_costly
 
 
 def shown_binding(view: View, name: str) -> Binding:
@@ -42,7 +49,7 @@ def folded(
         def build() -> list[Panel]:
             if name not in view.shown:
                 return []
-            return [Group(bare.VBox(), section.build(), "bw-column", "bw-section")]
+            return [_Unfolded(section)]
 
         return Swap(lambda: name in view.shown, build)
 

@@ -28,7 +28,7 @@ def toolbar(state: LabState) -> Panel:
     """Return the list of experiments, and a slider for each setting that the present one takes."""
 
     def slider(name: str) -> Panel:
-        return labelled_slider(*_SLIDERS[name], bind(state, name), "{:,g}".format)
+        return labelled_slider(*_SLIDERS[name], bind(state, name), "{:,g}".format, film="never")
 
     def sliders() -> list[Panel]:
         return [controls(*(slider(name) for name in state._settings_in_use if name in _SLIDERS))]

@@ -44,7 +44,7 @@ class RiskCurves(Plot):
         self._lines = {
             name: self.line(colour, 2.5, style) for name, (colour, style) in _LINES.items()
         }
-        self._cursor = Cursor(self, self._move)
+        self._cursor = Cursor(self, self._move, "complexity", "epoch")
 
     def draw(self) -> None:
         state, names = self.state, _NAMES[self.state.experiment]

@@ -19,12 +19,16 @@ def toolbar(state: RiskState) -> Panel:
         if state.experiment == "complexity":
             pieces = range(1, MOST_PIECES + 1)
             return [
-                labelled_slider("Complexity", pieces, bind(state, "complexity")),
-                labelled_slider("Sample size", _SIZES, bind(state, "n"), "{:,}".format),
+                labelled_slider("Complexity", pieces, bind(state, "complexity"), film="ahead"),
+                labelled_slider(
+                    "Sample size", _SIZES, bind(state, "n"), "{:,}".format, film="never"
+                ),
             ]
         return [
-            labelled_slider("Stop at epoch", EPOCHS.tolist(), bind(state, "epoch"), "{:,}".format),
-            labelled_slider("Sample size", _SIZES[1:7], bind(state, "n_network")),
+            labelled_slider(
+                "Stop at epoch", EPOCHS.tolist(), bind(state, "epoch"), "{:,}".format, film="ahead"
+            ),
+            labelled_slider("Sample size", _SIZES[1:7], bind(state, "n_network"), film="never"),
             Button("Stop at the lowest validation error", stop_at_the_best),
         ]
 

@@ -34,7 +34,9 @@ def step_controls(state: ThresholdState, view: ClassifierView) -> Panel:
 
     step = Binding(lambda: step_of(state), go_to)
     return controls(
-        labelled_slider("Step", lambda: range(last() + 1), step, lambda k: f"{k} of {last()}"),
+        labelled_slider(
+            "Step", lambda: range(last() + 1), step, lambda k: f"{k} of {last()}", film="ahead"
+        ),
         PlayButtons(0, last, step),
         Dropdown("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve")),
         model_choice(state),

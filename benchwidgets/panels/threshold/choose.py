@@ -9,7 +9,7 @@ from ...metrics.choosing import CONSTRAINTS
 from ...metrics.outline import outline_thresholds
 from ...state.stops import under_the_mouse
 from ...state.threshold import ThresholdState
-from ...state.view import ClassifierView
+from ...state.view import PLOTTABLE, ClassifierView
 from ..kit import shapes, theme
 from ..kit.controls import Binding, Button, Dropdown, NumberField, bind
 from ..kit.cursor import Cursor
@@ -30,7 +30,7 @@ _CRITERIA = {
     "min_precision": ("best recall with precision ≥", "precision"),
     "max_fpr": ("best recall with FPR ≤", "fpr"),
 }
-_NAMES = {key: measure.name for key, measure in MEASURES.items()} | {"cost": "Expected cost"}
+_NAMES = {key: MEASURES[key].name for key in PLOTTABLE} | {"cost": "Expected cost"}
 _FLATTERS = (
     "A threshold that is tuned on these data flatters them. "
     "Report the results of this threshold on other data."
@@ -106,7 +106,7 @@ class AgainstThreshold(Plot):
         super().__init__(wide=True)
         self.state, self.view = state, view
         self._curve = self.line(theme.colour_of(state), 3)
-        self._cursor = Cursor(self, self._move)
+        self._cursor = Cursor(self, self._move, "threshold")
 
     def draw(self) -> None:
         state, plotted = self.state, self.view.plotted

@@ -41,7 +41,7 @@ class CurvePlot(Plot):
         self._selected = self.line(theme.ACCENT, 3)
         self._point = self.knobbed_line(1, "dotted")
         self.on_click(self._clicked)
-        self._grips = Grips(self, self._go_to)
+        self._grips = Grips(self, self._go_to, ["threshold"])
         self._lines: dict[str, tuple[Floats, Floats]] = {}
 
     def coordinates(self, counts: Confusion) -> tuple[Any, Any]:
@@ -73,6 +73,7 @@ class CurvePlot(Plot):
 
         x, y = self.coordinates(state.confusion)
         self.place(self._point, *(([], []) if np.isnan(y) else ([0, x, x], [y, y, 0])))
+        self._grips.knobs = self.x.to_unit([x]), self.y.to_unit([1 if np.isnan(y) else y])
         names = {model: "" if model == "model" else f"{model}, " for model in areas}
         keys = [
             LegendKey(

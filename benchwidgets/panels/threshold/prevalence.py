@@ -58,7 +58,7 @@ class PrevalencePlot(Plot):
         )
         self._shares = np.append(np.geomspace(_RAREST, 0.3, 70), np.linspace(0.33, 0.999, 30))
         self._fdr, self._for = self.line(theme.NEGATIVE, 3), self.line(theme.POSITIVE, 3, "dashed")
-        self._cursor = Cursor(self, self._move)
+        self._cursor = Cursor(self, self._move, "prevalence")
 
     def draw(self) -> None:
         state = self.state

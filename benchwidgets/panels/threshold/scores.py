@@ -34,7 +34,7 @@ class ScorePlot(Plot):
         axis = self.line(theme.MUTED, 1)
         self._dots = [self.dots(colour, 110, stroke=colour) for colour in colours]
         self._class_names = self.text(15, bold=True, angle=-90, offset=(-15, 0))
-        self.cursor = Cursor(self, self._move_threshold)
+        self.cursor = Cursor(self, self._move_threshold, "threshold")
         self._regions = self.text(15, bold=True)
 
         self.pin(axis, [0, 1], [0.5, 0.5])

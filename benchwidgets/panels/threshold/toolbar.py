@@ -29,7 +29,7 @@ def _threshold(state: ThresholdState) -> Panel:
     threshold = bind(state, "threshold")
     exact = NumberField("", threshold, lambda value: written_threshold(state.sweep, value))
     return joined(
-        Slider("Threshold", stops, threshold),
+        Slider("Threshold", stops, threshold, "ahead"),
         joined(Text(lambda: rule(state)), exact, css_class="bw-rule"),
         css_class="bw-main",
     )
