@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from .evaluation import Evaluation, pooling_bias
-from .schemes import Scheme
-from .scoring import AREAS
+from ..metrics.measures import DEFINITIONS
+from .evaluation import Evaluation, fits_of, pooling_bias
+from .schemes import Scheme, kept_together
 from .splits import Split
 from .study import Study
 
-NEED_BOTH_CLASSES = (*AREAS, "balanced_accuracy", "youden_j", "mcc")
+NEED_BOTH_CLASSES = {"mcc"} | {
+    key for key, m in DEFINITIONS.items() if m.undefined_when == "a class has no samples"
+}
 _MOST_SPLITS_NAMED = 8
 
 
@@ -25,8 +27,8 @@ def too_many_folds(cv: Any, study: Study, n_splits: int) -> str:
         n_folds = n_splits if type(cv).__name__.endswith("KFold") else 0
     if target.classes is None or not n_folds:
         return ""
-    grouped = study.groups is not None and getattr(cv, "keep_groups", True)
-    units = study.groups if grouped and study.groups is not None else np.arange(study.n)
+    groups = kept_together(cv, study)
+    unit, units = ("row", np.arange(study.n)) if groups is None else ("group", groups)
     sizes = {c: len(np.unique(units[target.values == i])) for i, c in enumerate(target.classes)}
     if target.sides is not None and len(sizes) > 2:
         sizes = {target.sides.pos_label: sizes[target.sides.pos_label]}
@@ -35,7 +37,7 @@ def too_many_folds(cv: Any, study: Study, n_splits: int) -> str:
         return ""
     remedy = f"The largest K that works is {size}." if size > 1 else "No K works: get more rows."
     return (
-        f"The class {rarest!r} has only {size} {'group' if grouped else 'row'}{'s' * (size > 1)}, "
+        f"The class {rarest!r} has only {size} {unit}{'s' if size > 1 else ''}, "
         f"so some of the {n_folds} folds have none of it, and no AUC. {remedy}"
     )
 
@@ -63,11 +65,12 @@ def fit_reports(result: Evaluation) -> list[str]:
         listed = ", ".join(map(str, numbers[:_MOST_SPLITS_NAMED]))
         if len(numbers) > _MOST_SPLITS_NAMED:
             listed += f" and {len(numbers) - _MOST_SPLITS_NAMED:,} more"
-        where = f"split{'s' * (len(numbers) > 1)} {listed} of {len(result.splits):,}"
+        where = f"split{'s' if len(numbers) > 1 else ''} {listed} of {len(result.splits):,}"
         reports.append(f"{result.model} failed in {where}. {failure}")
-    if result._fit_to_all and result._fit_to_all.failure and not reports:
-        reports.append(f"{result.model} failed on all the rows. {result._fit_to_all.failure}")
-    said = Counter(warning for fit in result._fits for warning in fit.warnings)
+    fits = fits_of(result)
+    if fits[-1].failure and not reports:
+        reports.append(f"{result.model} failed on all the rows. {fits[-1].failure}")
+    said = Counter(warning for fit in fits[: len(result.splits)] for warning in fit.warnings)
     for warning, count in said.most_common(3):
         reports.append(f"{result.model} warned in {count} of {len(result.splits)} fits. {warning}")
     return reports

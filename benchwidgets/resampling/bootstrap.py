@@ -1,5 +1,7 @@
 """The bootstrap as a scikit-learn splitter, and the .632 estimates."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any

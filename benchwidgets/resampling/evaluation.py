@@ -1,5 +1,7 @@
 """The result of fitting one estimator to every split."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +15,7 @@ from ..metrics import Predictions
 from ..metrics.arrays import Floats, read_only
 from .bootstrap import error_632, error_632_plus
 from .fitting import Fit
-from .scoring import AREAS, Outcome, ask_for_pos_label, measure_key
+from .scoring import Outcome, ask_for_pos_label, measure_key, needs
 from .splits import Split
 from .study import Study
 
@@ -25,8 +27,8 @@ if TYPE_CHECKING:
 class Evaluation:
     """One estimator's held-out predictions in every split. Make one with `evaluate`.
 
-    A `measure` is "error", or for a classifier "roc_auc", "average_precision" or any of
-    `metrics.MEASURES`, or for a regressor "rmse", "mae" or "r2". Splits are numbered from 1.
+    A `measure` is "error", or for a classifier "roc_auc", "average_precision" or another
+    measure of `metrics`, or for a regressor "rmse", "mae" or "r2". Splits are numbered from 1.
     With `pos_label` and more than two classes, each measure is of that class against the rest.
 
     Attributes
@@ -66,13 +68,9 @@ class Evaluation:
         The value is NaN where the measure is undefined or the fit failed.
         """
         key = self._key(measure)
-        if (key, training) not in self._values:
-            if training:
-                values = [fit.training.get(key, nan) for fit in self._fits]
-            else:
-                values = [fit.test.measure(key) if fit.test else nan for fit in self._fits]
-            self._values[key, training] = np.array(values)
-        return self._values[key, training].copy()
+        if training:
+            return np.array([fit.training.get(key, nan) for fit in self._fits])
+        return np.array([fit.measure(key) for fit in self._fits])
 
     def n_undefined(self, measure: str = "error") -> int:
         """Count the splits that have no value, and so are not in the mean or the spread."""
@@ -122,7 +120,7 @@ class Evaluation:
         """
         return held_out_predictions({self.model: self})
 
-    def to_frame(self, *measures: str) -> "pd.DataFrame":
+    def to_frame(self, *measures: str) -> pd.DataFrame:
         """Return a row for each split.
 
         Returns
@@ -143,7 +141,7 @@ class Evaluation:
             table[f"train_{measure}"] = self.per_split(measure, training=True)
         return pd.DataFrame(table)
 
-    def held_out_frame(self) -> "pd.DataFrame":
+    def held_out_frame(self) -> pd.DataFrame:
         """Return a row for each test row of each split that was fitted, by the data's index.
 
         Returns
@@ -168,32 +166,19 @@ class Evaluation:
         rows, predicted = self._tested_rows, self._pooled.predicted
         if (classes := self._study.target.classes) is not None:
             predicted = np.array(classes)[predicted]
-        sizes = [len(outcome.true) if outcome else 0 for outcome in self._outcomes]
+        sizes = [len(fit.test.true) if fit.test else 0 for fit in self._fits]
         split = np.repeat(np.arange(len(sizes)) + 1, sizes)
         table = {"split": split, "y_true": np.asarray(self._study.y)[rows], "y_pred": predicted}
         return pd.DataFrame(table, pd.Index(self._study.index)[rows])
 
     @cached_property
-    def _values(self) -> dict[tuple[str, bool], Floats]:
-        return {}
-
-    @cached_property
-    def _outcomes(self) -> list[Outcome | None]:
-        return [fit.test for fit in self._fits]
-
-    @cached_property
     def _pooled(self) -> Outcome | None:
-        outcomes = [outcome for outcome in self._outcomes if outcome]
+        outcomes = [fit.test for fit in self._fits if fit.test]
         return Outcome.pooled(outcomes) if outcomes else None
 
     @property
-    def _has_scores(self) -> bool:
-        return any(outcome and outcome.scores is not None for outcome in self._outcomes)
-
-    @property
     def _tested_rows(self) -> Any:
-        pairs = zip(self.splits, self._outcomes, strict=True)
-        return np.concatenate([split.test for split, outcome in pairs if outcome])
+        return np.concatenate([self.splits[i].test for i, fit in enumerate(self._fits) if fit.test])
 
     @cached_property
     def _bootstrap_errors(self) -> tuple[float, float, float]:
@@ -210,12 +195,19 @@ class Evaluation:
 
     def _key(self, measure: str) -> str:
         key = measure_key(measure, self._study.target)
-        if key in AREAS and self._pooled is not None and not self._has_scores:
+        need, outcomes = needs(key), [fit.test for fit in self._fits if fit.test]
+        if need != "counts" and outcomes and all(getattr(o, need) is None for o in outcomes):
+            methods = "predict_proba or decision_function" if need == "scores" else "predict_proba"
             raise ValueError(
-                f"{self.model} has neither predict_proba nor decision_function, so it has no "
-                f"{AREAS[key]}. Choose a measure of its calls, such as 'error'."
+                f"{self.model} gives no {need}, which {measure} needs. Use a model with "
+                f"{methods}, or a measure of its calls, such as 'error'."
             )
         return key
+
+
+def fits_of(result: Evaluation) -> tuple[Fit, ...]:
+    """Return each split's fit, and after a bootstrap the fit to all rows."""
+    return (*result._fits, result._fit_to_all) if result._fit_to_all else result._fits
 
 
 def pooled_value(result: Evaluation, measure: str) -> float:
@@ -225,9 +217,8 @@ def pooled_value(result: Evaluation, measure: str) -> float:
 
 def pooling_bias(result: Evaluation, measure: str = "roc_auc") -> str:
     """Explain why a pooled area is too low, if most splits test one class only."""
-    if measure not in AREAS or 2 * result.n_undefined(measure) <= len(result.splits) + len(
-        result.failures
-    ):
+    tested = len(result.splits) - len(result.failures)
+    if needs(measure) != "scores" or 2 * np.isfinite(result.per_split(measure)).sum() >= tested:
         return ""
     return (
         "Pooled areas are biased downward here: leaving out a positive lowers the training "
@@ -252,9 +243,7 @@ def held_out_predictions(results: Mapping[str, Evaluation]) -> Predictions:
                 f".splits as cv. {failure}"
             )
         if result._pooled is None or result._pooled.scores is None:
-            raise ValueError(
-                f"{name} gives no scores. It needs predict_proba or decision_function."
-            )
+            raise ValueError(f"{name} has no scores: it needs predict_proba or decision_function.")
         scores[name] = result._pooled.scores
     if bias := pooling_bias(first):
         warnings.warn(bias, stacklevel=3)

@@ -28,6 +28,13 @@ class Fit:
     training: dict[str, float] = field(default_factory=dict)
     failure: str = ""
     warnings: tuple[str, ...] = ()
+    _values: dict[str, float] = field(default_factory=dict)
+
+    def measure(self, key: str) -> float:
+        """Return a value on the test rows, worked out once."""
+        if key not in self._values:
+            self._values[key] = self.test.measure(key) if self.test else np.nan
+        return self._values[key]
 
 
 def fit_split(estimator: Any, X: Any, study: Study, split: Split, seed: int) -> Fit:
@@ -45,12 +52,12 @@ def fit_split(estimator: Any, X: Any, study: Study, split: Split, seed: int) -> 
                 X_train, X_test = X_train[:, train], X_test[:, train]
             said += nested.keep_copies_together(model, X, study.y, groups, train)
             said += nested.fit_with_groups(model, X_train, take_rows(study.y, train), groups, train)
-            tested = _predict(model, X_test, target, test, with_probabilities=True)
-            trained = _predict(model, X_train, target, train, with_probabilities=False)
+            tested = _predict(model, X_test, target, test)
+            trained = _predict(model, X_train, target, train)
         except Exception as error:
             return Fit(perf_counter() - started, failure=f"{type(error).__name__}: {error}")
     training = {key: trained.measure(key) for key in measures_for(target)}
-    said += [f"{w.category.__name__}: {_first_line(w.message)}" for w in caught]
+    said += [f"{w.category.__name__}: {str(w.message).strip()}".partition("\n")[0] for w in caught]
     return Fit(perf_counter() - started, tested, training, warnings=tuple(dict.fromkeys(said)))
 
 
@@ -65,7 +72,7 @@ def _recorded_warnings() -> Iterator[list[warnings.WarningMessage]]:
         yield caught
 
 
-def _predict(model: Any, X: Any, target: Target, rows: Ints, with_probabilities: bool) -> Outcome:
+def _predict(model: Any, X: Any, target: Target, rows: Ints) -> Outcome:
     true = target.values[rows]
     if target.classes is None:
         return Outcome(true, numbers(model.predict(X), "The prediction"))
@@ -75,12 +82,8 @@ def _predict(model: Any, X: Any, target: Target, rows: Ints, with_probabilities:
 
     # Like scikit-learn, rank by decision values where possible: probabilities round to ties.
     scores = decision_values(model, X, target.sides)
-    probabilities = None
-    if hasattr(model, "predict_proba") and (with_probabilities or scores is None):
-        probabilities = positive_scores(model, X, target.sides)
+    probabilities = (
+        positive_scores(model, X, target.sides) if hasattr(model, "predict_proba") else None
+    )
     scores = probabilities if scores is None else scores
     return Outcome(true, predicted, target.positive_code, target.classes, scores, probabilities)
-
-
-def _first_line(message: object) -> str:
-    return str(message).strip().partition("\n")[0]

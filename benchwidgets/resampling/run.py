@@ -1,9 +1,11 @@
 """The fit loop, which can be paused and resumed."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Generator, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from math import inf
 from time import monotonic
 from typing import Any
@@ -31,29 +33,24 @@ class Run:
         self.fits: list[Fit] = []
         everything = np.arange(study.n)
         apparent = [Split(everything, study.n, everything)] if is_bootstrap(cv) else []
-        self._tasks = [
-            (name, split) for split in (*self.splits, *apparent) for name in study.estimators
-        ]
+        self._tasks = list(product((*self.splits, *apparent), study.estimators.values()))
+        self.n_fits = len(self._tasks)
         self._pending: Generator[Fit, None, None] | None = None
         self.results: dict[str, Evaluation] | None = None
 
-    @property
-    def n_fits(self) -> int:
-        return len(self._tasks)
-
     def advance(self, seconds: float = inf, n_fits: float = inf) -> None:
         """Go on fitting until the time is up, `n_fits` are done in all, or none is left."""
-        deadline = monotonic() + seconds
+        deadline, last = monotonic() + seconds, int(min(n_fits, self.n_fits))
         try:
-            while len(self.fits) < min(n_fits, self.n_fits):
-                self._pending = self._pending or self._start(min(n_fits, self.n_fits))
+            while len(self.fits) < last:
+                self._pending = self._pending or self._start(last)
                 self.fits.append(next(self._pending))
                 if monotonic() >= deadline:
                     break
         except BaseException:  # an interrupt ends the generator, but keeps the finished fits
             self.pause()
             raise
-        if len(self.fits) >= min(n_fits, self.n_fits):
+        if len(self.fits) >= last:
             self.pause()
         if len(self.fits) == self.n_fits and self.results is None:
             self.results = self._collect()
@@ -66,15 +63,15 @@ class Run:
                 warnings.filterwarnings("ignore", ".*tasks.*", UserWarning)
                 pending.close()
 
-    def _start(self, last: float) -> Generator[Fit, None, None]:
+    def _start(self, last: int) -> Generator[Fit, None, None]:
         from joblib import Parallel, delayed, effective_n_jobs
         from joblib.parallel import get_active_backend
 
         # As an argument of its own, X is sent to a cluster only once.
         X, rest = self.study.X, replace(self.study, estimators={}, X=None, index=())
         calls = (
-            delayed(fit_split)(self.study.estimators[name], X, rest, split, self.random_state)
-            for name, split in self._tasks[len(self.fits) : int(last)]
+            delayed(fit_split)(estimator, X, rest, split, self.random_state)
+            for split, estimator in self._tasks[len(self.fits) : last]
         )
         if get_active_backend()[0].supports_return_generator:
             yield from Parallel(self.n_jobs, return_as="generator")(calls)
@@ -145,8 +142,7 @@ def evaluate(
     if isinstance(estimator, Mapping):
         raise TypeError("evaluate takes one estimator. For several, use resampling.compare.")
     study = Study.check(estimator, X, y, groups, pos_label)
-    (result,) = _run_to_the_end(study, cv, random_state, n_jobs, measure).values()
-    return result
+    return _run_to_the_end(study, cv, random_state, n_jobs, measure).popitem()[1]
 
 
 def compare(

@@ -25,7 +25,7 @@ NAMES = {
 _USUAL_REPEATS = {"subsampling": 10, "bootstrap": 200}
 _GROUPED_DRAWS = 20
 
-Rows = Iterable[tuple[Any, Any]]
+_Pairs = Iterable[tuple[Any, Any]]
 
 
 @dataclass(frozen=True)
@@ -122,56 +122,47 @@ def splitter_seed(value: object, name: str) -> int:
     return seed
 
 
+def kept_together(cv: Any, study: Study) -> Any:
+    """Return the groups that must not be divided, or None."""
+    return study.groups if getattr(cv, "keep_groups", True) else None
+
+
 def make_splits(cv: Any, study: Study, random_state: int) -> tuple[Split, ...]:
     """Split a study's rows, as `as_splitter` returned."""
-    splitter_seed(random_state, "random_state")
-    if isinstance(cv, Scheme):
-        groups = study.groups if cv.keep_groups else None
-        _check_enough_units(cv, study.n, groups)
-        if cv.name == "loo" and groups is None:
-            return tuple(Split(row, study.n) for row in np.arange(study.n)[:, None])
-        rows = _named_rows(cv, study, groups, random_state)
-    else:
-        rows = cv if isinstance(cv, tuple) else _own_rows(cv, study, random_state)
+    seed = splitter_seed(random_state, "random_state")
     with warnings.catch_warnings():  # advice.py says more about both
-        warnings.filterwarnings("ignore", "The groups parameter is ignored")
-        warnings.filterwarnings("ignore", "The least populated class")
-        splits = tuple(split_of(train, test, study.n) for train, test in rows)
-    if not splits:
-        raise ValueError("cv gave no splits. If it is a generator, it may be used up already.")
-    return splits
+        warnings.filterwarnings("ignore", "The groups parameter is ignored|The least populated")
+        if isinstance(cv, Scheme):
+            return _named_splits(cv, study, seed)
+        if not isinstance(cv, tuple):
+            cv = seeded_splitter(cv, seed).split(study.X, study.y, groups=study.given_groups)
+        if splits := tuple(split_of(train, test, study.n) for train, test in cv):
+            return splits
+    raise ValueError("cv gave no splits. If it is a generator, it may be used up already.")
 
 
-def _check_enough_units(scheme: Scheme, n: int, groups: Any) -> None:
-    n_units, units = (n, "rows") if groups is None else (groups.max() + 1, "groups")
+def _named_splits(scheme: Scheme, study: Study, seed: int) -> tuple[Split, ...]:
+    rows, groups = np.arange(study.n), kept_together(scheme, study)
+    n_units, units = (study.n, "rows") if groups is None else (groups.max() + 1, "groups")
     if n_units < 2:
         raise ValueError(f"Splitting needs at least 2 {units}. Pass more.")
     if scheme.name == "kfold" and scheme.n_folds > n_units:
         raise ValueError(
             f"{scheme.n_folds} folds cannot be made from {n_units} {units}. Use at most {n_units}."
         )
-
-
-def _own_rows(cv: Any, study: Study, seed: int) -> Rows:
-    yield from seeded_splitter(cv, seed).split(study.X, study.y, groups=study.given_groups)
-
-
-def _named_rows(scheme: Scheme, study: Study, groups: Any, seed: int) -> Rows:
-    from sklearn.model_selection import LeaveOneGroupOut
-
-    rows = np.arange(study.n)
+    if scheme.name == "loo":
+        left_out = rows[:, None] if groups is None else (rows[groups == g] for g in range(n_units))
+        return tuple(Split(test, study.n) for test in left_out)
     classes = study.target.values if scheme.stratify and study.target.classes else None
-    if scheme.name == "bootstrap":
-        yield from Bootstrap(scheme.repeats, seed).split(rows, groups=groups)
-    elif scheme.name == "loo":
-        yield from LeaveOneGroupOut().split(rows, groups=groups)
-    elif scheme.name == "kfold":
-        yield from _folds(scheme, rows, classes, groups, seed)
-    else:
-        yield from _holdouts(scheme, rows, classes, groups, seed)
+    pairs: _Pairs = Bootstrap(scheme.repeats, seed).split(rows, groups=groups)
+    if scheme.name != "bootstrap":
+        pairs = (_folds if scheme.name == "kfold" else _holdouts)(
+            scheme, rows, classes, groups, seed
+        )
+    return tuple(split_of(train, test, study.n) for train, test in pairs)
 
 
-def _folds(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> Rows:
+def _folds(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> _Pairs:
     from sklearn import model_selection as splitters
 
     if classes is not None and scheme.n_folds > (largest := np.bincount(classes).max()):
@@ -179,12 +170,10 @@ def _folds(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> R
             f"{scheme.n_folds} stratified folds need a class of that many rows, and the largest "
             f"has {largest}. Use at most {largest} folds, leave-one-out, or stratify=False."
         )
-    kind = {
-        (False, False): splitters.KFold,
-        (True, False): splitters.StratifiedKFold,
-        (False, True): splitters.GroupKFold,
-        (True, True): splitters.StratifiedGroupKFold,
-    }[classes is not None, groups is not None]
+    plain, grouped = splitters.KFold, splitters.GroupKFold
+    if classes is not None:
+        plain, grouped = splitters.StratifiedKFold, splitters.StratifiedGroupKFold
+    kind = plain if groups is None else grouped
     rng = np.random.RandomState(seed) if scheme.shuffle else None
     for _ in range(scheme.repeats):
         if kind is splitters.StratifiedGroupKFold and rng is not None:
@@ -196,7 +185,7 @@ def _folds(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> R
             yield from splitter.split(rows, classes, groups)
 
 
-def _holdouts(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> Rows:
+def _holdouts(scheme: Scheme, rows: Any, classes: Any, groups: Any, seed: int) -> _Pairs:
     from sklearn import model_selection as splitters
 
     options = {"test_size": scheme.test_fraction, "random_state": seed}

@@ -1,7 +1,7 @@
 """What a fitted model said about some rows, and any measure of that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import nan
 from typing import Any
@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..metrics import MEASURES, ClassMatrix, Confusion, Residuals, Sweep
+from ..metrics import ClassMatrix, Confusion, Residuals, Sweep
 from ..metrics.arrays import Floats
 from ..metrics.class_matrix import count_classes
 from ..metrics.confusion import count_cells
+from ..metrics.curves import value_of
 from ..metrics.labels import list_labels
-from ..metrics.measures import BY_ANY_NAME
+from ..metrics.measures import BY_ANY_NAME, DEFINITIONS
 from ..metrics.ranking import Ranking
 from .study import Target
 
-AREAS = {"roc_auc": "ROC-AUC", "average_precision": "Average precision"}
 _FOR_QUANTITIES = {"error": "Mean squared error", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
 _FOR_ANY_CLASSES = ("error", "accuracy", "balanced_accuracy")
 
@@ -27,10 +27,13 @@ def measures_for(target: Target) -> dict[str, str]:
     """Return the keys and names of the measures that apply."""
     if target.classes is None:
         return _FOR_QUANTITIES
-    names = {key: MEASURES[key].name for key in _FOR_ANY_CLASSES}
-    if target.sides is None:
-        return names
-    return names | AREAS | {key: m.name for key, m in MEASURES.items()}
+    keys = _FOR_ANY_CLASSES if target.sides is None else (*_FOR_ANY_CLASSES, *DEFINITIONS)
+    return {key: DEFINITIONS[key].name for key in keys if not DEFINITIONS[key].parameter}
+
+
+def needs(key: str) -> str:
+    """Say whether a measure needs "scores" or "probabilities", or only "counts" of predictions."""
+    return DEFINITIONS[key].needs if key in DEFINITIONS else "counts"
 
 
 def measure_key(name: str, target: Target) -> str:
@@ -40,7 +43,7 @@ def measure_key(name: str, target: Target) -> str:
         key = "error"
     if key in measures_for(target):
         return key
-    if target.classes is not None and (key in MEASURES or key in AREAS):
+    if target.classes and not target.sides and key in DEFINITIONS:
         raise ValueError(f"{name} needs a positive class. {ask_for_pos_label(target)}")
     choices = ", ".join(map(repr, measures_for(target)))
     raise ValueError(f"There is no measure {name!r} for this estimator. Choose one of {choices}.")
@@ -70,20 +73,13 @@ class Outcome:
             parts = [getattr(outcome, name) for outcome in outcomes]
             return None if any(part is None for part in parts) else np.concatenate(parts)
 
-        probabilities, first = join("probabilities"), outcomes[0]
-        scores = join("scores") if probabilities is None else probabilities
-        return Outcome(
-            join("true"),
-            join("predicted"),
-            first.positive_code,
-            first.classes,
-            scores,
-            probabilities,
-        )
+        whole = {name: join(name) for name in ("true", "predicted", "probabilities")}
+        scores = join("scores") if whole["probabilities"] is None else whole["probabilities"]
+        return replace(outcomes[0], scores=scores, **whole)
 
     @cached_property
     def confusion(self) -> Confusion:
-        return count_cells(self.true == self.positive_code, self.predicted == self.positive_code)
+        return count_cells(*self.judged)
 
     @property
     def matrix(self) -> ClassMatrix:
@@ -100,6 +96,10 @@ class Outcome:
         if self.scores is None or positive.all() or not positive.any():
             return None
         return Sweep(Ranking(positive, self.scores))
+
+    @cached_property
+    def _by_probability(self) -> "Outcome":
+        return replace(self, scores=self.probabilities)
 
     @property
     def judged(self) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -126,10 +126,11 @@ class Outcome:
     def measure(self, key: str) -> float:
         if self.classes is None:
             return float(getattr(self.residuals, "mse" if key == "error" else key))
-        if key in AREAS:
-            return nan if self.sweep is None else float(getattr(self.sweep, key))
+        if needs(key) != "counts":
+            sweep = self.sweep if needs(key) == "scores" else self._by_probability.sweep
+            return nan if sweep is None else value_of(DEFINITIONS[key], sweep)
         if self.positive_code is not None:
-            return float(getattr(self.confusion, key))
+            return float(DEFINITIONS[key](self.confusion))
         if key == "balanced_accuracy":
             return self.matrix.average("recall", "macro")
         return float(getattr(self.matrix, key))

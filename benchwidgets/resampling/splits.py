@@ -1,5 +1,7 @@
 """A split is two sets of row numbers."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,6 +1,8 @@
 """Repeat a whole study many times, and set each estimate beside the true risk."""
 
-from collections.abc import Callable, Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,7 +70,7 @@ class Plan:
         self.splits = np.repeat(np.arange(len(splits)), [len(split.test) for split in splits])
 
     @classmethod
-    def of(cls, scheme: Scheme, y: Bools, seed: int, groups: Ints | None = None) -> "Plan":
+    def of(cls, scheme: Scheme, y: Bools, seed: int, groups: Ints | None = None) -> Plan:
         study = Study({}, None, y, Target(y.astype(int), (0, 1), None), groups, range(len(y)))
         return cls(y, make_splits(scheme, study, seed))
 
@@ -213,11 +215,8 @@ def _repeat(
     numbers_a_study: int,
     n_fits: dict[str, int],
 ) -> Studies:
-    found, risks = zip(*map(study, _batch_sizes(n_studies, numbers_a_study)), strict=True)
+    most = max(1, _NUMBERS_IN_A_BATCH // numbers_a_study)
+    sizes = (min(most, n_studies - done) for done in range(0, n_studies, most))
+    found, risks = zip(*map(study, sizes), strict=True)
     estimates = {name: np.concatenate([batch[name] for batch in found]) for name in n_fits}
     return Studies(estimates, np.concatenate(risks), n_fits)
-
-
-def _batch_sizes(n_studies: int, numbers_a_study: int) -> Iterator[int]:
-    batch = max(1, _NUMBERS_IN_A_BATCH // numbers_a_study)
-    return (min(batch, n_studies - done) for done in range(0, n_studies, batch))

@@ -18,17 +18,10 @@ from .threshold import ThresholdState
 _GRID_SIZE, _MARGIN = 161, 0.12
 
 
-class BoundaryState(ThresholdState):
-    """A `ThresholdState` of classifiers' scores on rows with two features."""
+class Plane:
+    """Classifiers' scores on rows with two features, and on a grid around them."""
 
-    def __init__(
-        self,
-        estimator: Any,
-        X: Any,
-        y: ArrayLike,
-        pos_label: Any,
-        threshold: float | Mapping[str, float] | None,
-    ) -> None:
+    def __init__(self, estimator: Any, X: Any, y: ArrayLike, pos_label: Any) -> None:
         study = Study.check(estimator, X, y, None, pos_label)
         sides = study.target.sides
         if study.target.classes is None:
@@ -36,21 +29,21 @@ class BoundaryState(ThresholdState):
         if sides is None:
             labels = list_labels(study.target.classes)
             raise ValueError(f"y has the labels {labels}. Say which is positive with pos_label=...")
-        self._points, self._feature_names = _two_features(X)
-        self._axes = [_grid_line(values) for values in self._points.T]
-        grid = np.column_stack([values.ravel() for values in np.meshgrid(*self._axes)])
+        self.points, self.feature_names = _two_features(X)
+        self.axes = [_grid_line(values) for values in self.points.T]
+        grid = np.column_stack([values.ravel() for values in np.meshgrid(*self.axes)])
         if has_index(X):  # an estimator that was fitted to a table wants one again
             grid = type(X)(grid, columns=X.columns)
         elif names := _column_names(X):
             grid = getattr(X, "from_pydict", type(X))(dict(zip(names, grid.T, strict=True)))
-        self._against_the_rest = study.target.against_the_rest
+        self.against_the_rest = study.target.against_the_rest
 
         given = list(estimator.values()) if isinstance(estimator, Mapping) else [estimator]
-        self._fitted_here = not all(map(_is_fitted, given))
-        named = zip(study.estimators, given, strict=True)
-        self._has_probabilities = {name: hasattr(m, "predict_proba") for name, m in named}
-        scores, self._surfaces = {}, {}
-        for name, model in zip(study.estimators, given, strict=True):
+        named = dict(zip(study.estimators, given, strict=True))
+        self.fitted_here = not all(map(_is_fitted, given))
+        self.has_probabilities = {name: hasattr(m, "predict_proba") for name, m in named.items()}
+        scores, self.surfaces = {}, {}
+        for name, model in named.items():
             fitted = model if _is_fitted(model) else seeded_clone(model, 0).fit(X, study.y)
             if not sides.is_positive(np.asarray(fitted.classes_)).any():
                 raise ValueError(
@@ -58,15 +51,27 @@ class BoundaryState(ThresholdState):
                     f"without {sides.pos_label!r}. Pass the same labels as y."
                 )
             scores[name] = positive_scores(fitted, X, sides)
-            self._surfaces[name] = positive_scores(fitted, grid, sides).reshape(_GRID_SIZE, -1)
-        self._own = Predictions.from_scores(y, scores, pos_label=pos_label)
-        super().__init__(self._own, threshold=threshold)
+            self.surfaces[name] = positive_scores(fitted, grid, sides).reshape(_GRID_SIZE, -1)
+        self.predictions = Predictions.from_scores(y, scores, pos_label=pos_label)
+
+
+class BoundaryState(ThresholdState):
+    """A `ThresholdState` of classifiers' scores on rows with two features."""
+
+    def __init__(self, plane: Plane, threshold: float | Mapping[str, float] | None) -> None:
+        self._plane = plane
+        super().__init__(plane.predictions, threshold=threshold)
 
     @traitlets.validate("predictions")
     def _check_own_predictions(self, proposal: Any) -> Any:
-        if proposal.value is not self._own:
+        if proposal.value is not self._plane.predictions:
             raise ValueError("These scores belong to a plane. For others, make a ThresholdState.")
         return proposal.value
+
+
+def plane_of(state: BoundaryState) -> Plane:
+    """Return the plane behind a state, which is no part of its public face."""
+    return state._plane
 
 
 def _two_features(X: Any) -> tuple[Floats, list[str]]:

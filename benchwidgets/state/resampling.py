@@ -1,5 +1,7 @@
 """The state of a cross-validation: what to fit, how to split, and how far it has got."""
 
+from __future__ import annotations
+
 import asyncio
 from functools import partial
 from typing import Any
@@ -108,12 +110,8 @@ class ResamplingState(ModelState):
     @property
     def results(self) -> dict[str, Evaluation]:
         """Every estimator's result. Reading it finishes any fits that are left."""
-        try:
-            while self._run.results is None:
-                self._advance(_SECONDS_A_SLICE)
-        except BaseException:
-            self.stop()
-            raise
+        while self._run.results is None:
+            self._advance(_SECONDS_A_SLICE)
         return dict(self._run.results)
 
     @property
@@ -140,22 +138,22 @@ class ResamplingState(ModelState):
         self.set_trait("n_done", len(self._run.fits))
         self.set_trait("running", False)
 
-    @property
-    def _seconds_left(self) -> float:
-        return (self._seconds_a_fit or 0) * (self._run.n_fits - len(self._run.fits))
-
     def _may_run_unasked(self) -> bool:
         if self._run.too_many_folds and self.measure in NEED_BOTH_CLASSES:
             return False
         if self._seconds_a_fit is None:  # time each estimator once
             self._advance(n_fits=len(self.models))
-            if _SECONDS_UNASKED < self._seconds_left < 0.1 * self._run.n_fits:
+            if _SECONDS_UNASKED < seconds_left(self) < 0.1 * self._run.n_fits:
                 # First fits are slowed by imports, so time quick ones again before giving up.
                 self._advance(n_fits=3 * len(self.models))
-        return self._seconds_left < _SECONDS_UNASKED
+        return seconds_left(self) < _SECONDS_UNASKED
 
     def _advance(self, seconds: float = np.inf, n_fits: float = np.inf) -> None:
-        self._run.advance(seconds, n_fits)
+        try:
+            self._run.advance(seconds, n_fits)
+        except BaseException:
+            self.stop()
+            raise
         fits, n_models = self._run.fits, len(self.models)
         timed = fits[n_models:] or fits
         self._seconds_a_fit = float(np.mean([fit.seconds for fit in timed[-50 * n_models :]]))
@@ -169,11 +167,7 @@ class ResamplingState(ModelState):
         except RuntimeError:
             _ = self.results
             return
-        try:
-            self._advance(_SECONDS_A_SLICE)
-        except BaseException:
-            self.stop()
-            raise
+        self._advance(_SECONDS_A_SLICE)
         if self.running:
             self._timer = loop.call_later(0.01, self._continue)
 
@@ -195,14 +189,11 @@ class ResamplingState(ModelState):
         if not self.finished and self._may_run_unasked():
             self.start()
 
-    @traitlets.validate("cv")
-    def _check_cv(self, proposal: Any) -> Any:
-        self._run_for(proposal.value, self.random_state)
-        return proposal.value
-
-    @traitlets.validate("random_state")
-    def _check_random_state(self, proposal: Any) -> Any:
-        if self.trait_has_value("cv"):
+    @traitlets.validate("cv", "random_state")
+    def _check_splits(self, proposal: Any) -> Any:
+        if proposal.trait.name == "cv":
+            self._run_for(proposal.value, self.random_state)
+        elif self.trait_has_value("cv"):
             self._run_for(self.cv, proposal.value)
         return proposal.value
 
@@ -215,3 +206,13 @@ class ResamplingState(ModelState):
         if proposal.value > len(self.splits):
             raise ValueError(f"split must be from 1 to {len(self.splits)}, not {proposal.value}.")
         return proposal.value
+
+
+def run_of(state: ResamplingState) -> Run:
+    """Return the data, splits and fits behind a state, which are no part of its public face."""
+    return state._run
+
+
+def seconds_left(state: ResamplingState) -> float:
+    """Estimate how long the remaining fits take on one core."""
+    return (state._seconds_a_fit or 0) * (state._run.n_fits - len(state._run.fits))

@@ -1,5 +1,7 @@
 """BoundaryExplorer."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
@@ -11,7 +13,7 @@ from ..panels.kit.panel import Panel
 from ..panels.kit.readouts import note
 from ..panels.threshold.matrix import MatrixPlot
 from ..panels.threshold.roc import ROCPlot
-from ..state.boundary import BoundaryState
+from ..state.boundary import BoundaryState, Plane, plane_of
 from .classifier import ClassifierWidget
 
 
@@ -53,7 +55,7 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
         threshold: float | Mapping[str, float] | None = None,
         show: str | Iterable[str] = (),
     ) -> None:
-        self._open(BoundaryState(estimator, X, y, pos_label, threshold), show)
+        self._open(BoundaryState(Plane(estimator, X, y, pos_label), threshold), show)
 
     @classmethod
     def example(cls) -> Self:
@@ -71,6 +73,6 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
         own = note("The scores are decision values, and the model’s own boundary is at 0.")
         state = self.state
         return [
-            warning.only_when(lambda: state._fitted_here),
-            own.only_when(lambda: not state._has_probabilities[state.model]),
+            warning.only_when(lambda: plane_of(state).fitted_here),
+            own.only_when(lambda: not plane_of(state).has_probabilities[state.model]),
         ]

@@ -1,5 +1,7 @@
 """CVVisualizer."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -16,7 +18,7 @@ from ..panels.kit.readouts import Notices
 from ..panels.kit.sections import Section, folded
 from ..panels.kit.words import plural
 from ..resampling import advice
-from ..state.resampling import ResamplingState
+from ..state.resampling import ResamplingState, run_of
 from ..state.view import ResamplingView
 from .base import Widget
 
@@ -110,7 +112,7 @@ class CVVisualizer(Widget[ResamplingState]):
 
     def _panels(self) -> Sequence[Panel]:
         state, view = self.state, self._view
-        if state._study.n > _MOST_ROWS_IN_DATA_ORDER:
+        if run_of(state).study.n > _MOST_ROWS_IN_DATA_ORDER:
             view.row_order = "split"  # shuffled folds would be a blur
         sections = {
             "split": Section("One split", lambda: one_split(state, view)),
@@ -142,7 +144,7 @@ class CVVisualizer(Widget[ResamplingState]):
 
     def _notices(self) -> list[str]:
         state = self.state
-        found = [state._run.too_many_folds, state._run.divided_groups]
+        found = [run_of(state).too_many_folds, run_of(state).divided_groups]
         if state.finished:
             found += [line for r in state.results.values() for line in advice.fit_reports(r)]
             found += [advice.undefined_values(state.result, state.measure, measure_name(state))]
@@ -151,6 +153,6 @@ class CVVisualizer(Widget[ResamplingState]):
     def _caption(self) -> str:
         state = self.state
         splits = plural(len(state.splits), "split")
-        together = state._run.study.groups is not None and not state._run.divided_groups
-        splits += ", groups kept together" * together
+        if run_of(state).study.groups is not None and not run_of(state).divided_groups:
+            splits += ", groups kept together"
         return f"{scheme_name(state.cv)}, {splits}, seed {state.random_state}"

@@ -8,7 +8,7 @@ import numpy as np
 from ...metrics.arrays import Floats
 from ...metrics.confusion import cell_rows
 from ...metrics.measures import CELLS
-from ...state.boundary import BoundaryState
+from ...state.boundary import BoundaryState, plane_of
 from ...state.stops import under_the_mouse
 from ..kit import shapes, theme
 from ..kit.grips import Grips
@@ -25,13 +25,13 @@ class PlanePlot(Plot):
 
     def __init__(self, state: BoundaryState) -> None:
         super().__init__()
-        self.state = state
+        self.state, self.plane = state, plane_of(state)
         self.widget.add_class("bw-halo")
-        lines = zip(state._axes, state._feature_names, strict=True)
+        lines = zip(self.plane.axes, self.plane.feature_names, strict=True)
         self.set_axes(*(Span(v[0], v[-1], shorten(name, 24), grid=False) for v, name in lines))
-        self._rows = shapes.evenly_spaced(len(state._points), _MOST_DOTS)
+        self._rows = shapes.evenly_spaced(len(self.plane.points), _MOST_DOTS)
         self._points, self._positive = (
-            state._points[self._rows],
+            self.plane.points[self._rows],
             state.predictions.y_true[self._rows],
         )
         self._region = self.area([theme.POSITIVE], opacity=0.13)
@@ -59,12 +59,14 @@ class PlanePlot(Plot):
             for cell in CELLS
         ]
         keys.append(LegendKey("pale", theme.POSITIVE, f"called {class_names(state)[0]}"))
-        if len(self._rows) < len(state._points):
+        if len(self._rows) < len(self.plane.points):
             keys.append(LegendKey("none", theme.MUTED, f"{len(self._rows)} of the rows drawn"))
-        self.caption(", ".join(filter(None, ["Decision boundary", state._against_the_rest])), keys)
+        self.caption(
+            ", ".join(filter(None, ["Decision boundary", self.plane.against_the_rest])), keys
+        )
 
     def _draw_boundary(self) -> None:
-        surface = self.state._surfaces[self.state.model]
+        surface = self.plane.surfaces[self.state.model]
         heights, level = _straightened(surface, self.state.threshold)
         unit = np.linspace(0, 1, len(surface))
         contours: Any = contourpy.contour_generator(
@@ -86,9 +88,9 @@ class PlanePlot(Plot):
 
     def _pass_through(self, x: float, y: float) -> None:
         state = self.state
-        surface = state._surfaces[state.model]
+        surface = self.plane.surfaces[state.model]
         column, row = (
-            np.abs(line - v).argmin() for line, v in zip(state._axes, (x, y), strict=True)
+            np.abs(line - v).argmin() for line, v in zip(self.plane.axes, (x, y), strict=True)
         )
         # Finer than usual: near 0 or 1, a small change of probability moves the boundary far.
         state.threshold = under_the_mouse(

@@ -8,7 +8,7 @@ import numpy as np
 from ...metrics.arrays import Ints
 from ...resampling import Split
 from ...resampling.schemes import is_bootstrap
-from ...state.resampling import ResamplingState
+from ...state.resampling import ResamplingState, run_of
 from ...state.view import ResamplingView
 from ..kit import shapes, theme
 from ..kit.plot import LegendKey, Plot
@@ -57,7 +57,7 @@ class SplitDiagram(Plot):
             self.clear(self._selected)
 
     def _draw_bands(self) -> None:
-        study, splits = self.state._study, self.state.splits
+        study, splits = run_of(self.state).study, self.state.splits
         order = self._row_order()
         shown = order[shapes.evenly_spaced(study.n, _MOST_COLUMNS)]
         column_of = np.argsort(order) * len(shown) // study.n
@@ -72,7 +72,8 @@ class SplitDiagram(Plot):
         self.set_axes(rows, split_span(len(splits)))
 
         keys = [LegendKey("pale", _GREY, "trains")]
-        keys += [LegendKey("solid", _GREY, "drawn twice or more")] * bool((roles == 2).any())
+        if (roles == 2).any():
+            keys.append(LegendKey("solid", _GREY, "drawn twice or more"))
         keys += [
             LegendKey(
                 "solid", _TEST, "out of bag: tests" if is_bootstrap(self.state.cv) else "tests"
@@ -81,7 +82,7 @@ class SplitDiagram(Plot):
         self.caption("Which rows train and which test", keys + self._draw_strips(shown))
 
     def _draw_strips(self, shown: Ints) -> list[LegendKey]:
-        study, target = self.state._study, self.state._study.target
+        study, target = run_of(self.state).study, run_of(self.state).study.target
         names = ["class" if target.classes else "y", "group"][: 1 + (study.groups is not None)]
         self.pin(self._strip_names, 0, [1.058, 1.133][: len(names)], text=names)
         if study.groups is not None:
@@ -108,7 +109,7 @@ class SplitDiagram(Plot):
         self.paint(mark, _with_gaps(palette[codes.astype(int) % len(palette)][None]))
 
     def _row_order(self) -> Ints:
-        study, splits = self.state._study, self.state.splits
+        study, splits = run_of(self.state).study, self.state.splits
         if self.view.row_order == "data":
             return np.arange(study.n)
         keys = [study.target.values]

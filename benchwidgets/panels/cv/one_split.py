@@ -1,13 +1,15 @@
 """A close look at the selected split."""
 
+from typing import Any
+
 import numpy as np
 
 from ...metrics import Sweep
 from ...metrics.outline import outline_thresholds
 from ...resampling.curves import mean_pr, mean_roc
-from ...resampling.scoring import Outcome
+from ...resampling.evaluation import fits_of
 from ...state.counts import CountsState
-from ...state.resampling import ResamplingState
+from ...state.resampling import ResamplingState, run_of
 from ...state.view import ResamplingView
 from ..kit import shapes, theme
 from ..kit.controls import Dropdown, PlayButtons, bind, labelled_slider
@@ -26,10 +28,10 @@ _MOST_CURVES = 50
 
 def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
     """Return the controls that step through the splits, and the figures of the selected one."""
-    target = state._study.target
+    target = run_of(state).study.target
 
     def figures() -> list[Panel]:
-        if not _has_outcome(state):
+        if not _outcome(state):
             return [note("This fit failed." if state.finished else "Not fitted yet.")]
         if target.classes is None:
             plots: list[Panel] = [PredictedAgainstTrue(lambda: _outcome(state).residuals)]
@@ -50,7 +52,7 @@ def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
             curve.only_when(lambda: target.sides),
             hint.only_when(lambda: target.classes and not target.sides),
         ),
-        Swap(lambda: (state.finished, _has_outcome(state)), figures),
+        Swap(lambda: (state.finished, _outcome(state) is None), figures),
     ]
 
 
@@ -82,13 +84,15 @@ class SplitCurves(Plot):
             "ROC curves" if is_roc else "Precision-recall curves",
             [
                 LegendKey("line", colour, f"split {state.split}, {area}", strong=True),
-                *keys * bool(drawn),
+                *(keys if drawn else []),
             ],
         )
 
     def _draw_all(self, is_roc: bool) -> None:
         result = self.state.result
-        sweeps = self._sweeps = [o.sweep for o in result._outcomes if o and o.sweep]
+        sweeps = self._sweeps = [
+            f.test.sweep for f in fits_of(result)[: len(result.splits)] if f.test and f.test.sweep
+        ]
         labels = (
             ("False positive rate", "True positive rate") if is_roc else ("Recall", "Precision")
         )
@@ -106,14 +110,8 @@ class SplitCurves(Plot):
         return shapes.thin(*shapes.staircase(counts.recall[1:], counts.precision[1:]))
 
 
-def _has_outcome(state: ResamplingState) -> bool:
-    return state.finished and state.result._outcomes[state.split - 1] is not None
-
-
-def _outcome(state: ResamplingState) -> Outcome:
-    outcome = state.result._outcomes[state.split - 1]
-    assert outcome is not None
-    return outcome
+def _outcome(state: ResamplingState) -> Any:
+    return fits_of(state.result)[state.split - 1].test if state.finished else None
 
 
 def _numbers(state: ResamplingState) -> Readings:

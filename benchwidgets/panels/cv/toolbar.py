@@ -7,9 +7,9 @@ import ipywidgets
 import numpy as np
 
 from ...resampling import Scheme
-from ...resampling.schemes import NAMES
+from ...resampling.schemes import NAMES, kept_together
 from ...resampling.scoring import measures_for
-from ...state.resampling import ResamplingState
+from ...state.resampling import ResamplingState, run_of, seconds_left
 from ...state.view import ResamplingView
 from ..kit.controls import (
     Binding,
@@ -58,26 +58,21 @@ def toolbar(state: ResamplingState) -> Panel:
             state.cv = name if read() == _OWN else replace(state.cv, name=name, n_repeats=None)
 
     def main_slider() -> list[Panel]:
-        build = {
-            "kfold": _folds,
-            "holdout": _fraction,
-            "subsampling": _repeats,
-            "bootstrap": _repeats,
-        }
-        return [build[read()](state)] if read() in build else []
+        build = {"kfold": _folds, "holdout": _fraction}.get(read(), _repeats)
+        return [] if read() in ("loo", _OWN) else [build(state)]
 
     return controls(
         Dropdown("Scheme", options, Binding(read, write)),
         Swap(read, main_slider),
         Stepper("Seed", bind(state, "random_state")),
-        Dropdown("Measure", measures_for(state._study.target), bind(state, "measure")),
+        Dropdown("Measure", measures_for(run_of(state).study.target), bind(state, "measure")),
         model_choice(state),
     )
 
 
 def options(state: ResamplingState, view: ResamplingView) -> list[Panel]:
     """Return the options of the scheme and of the diagram. Each shows only where it applies."""
-    study = state._study
+    study = run_of(state).study
 
     def option(panel: Panel, *schemes: str) -> Panel:
         return panel.only_when(lambda: isinstance(state.cv, Scheme) and state.cv.name in schemes)
@@ -110,24 +105,24 @@ class ProgressBar(Panel):
         self.state = state
 
     def draw(self) -> None:
-        self.widget.value = self.state.n_done / self.state._run.n_fits
+        self.widget.value = self.state.n_done / run_of(self.state).n_fits
 
 
 def progress(state: ResamplingState) -> Panel:
     """Return the row that starts, follows and stops a long run."""
 
     def time_left() -> str:
-        seconds = max(1, round(state._seconds_left))
+        seconds = max(1, round(seconds_left(state)))
         amount = (
             plural(seconds, "second") if seconds < 90 else plural(round(seconds / 60), "minute")
         )
-        return f"about {amount} to go on one core" if state._seconds_left else ""
+        return f"about {amount} to go on one core" if seconds_left(state) else ""
 
     return controls(
         Button("Run", state.start, primary=True).only_when(lambda: not state.running),
         Button("Stop", state.stop).only_when(lambda: state.running),
         ProgressBar(state),
-        Text(lambda: f"{state.n_done:,} of {plural(state._run.n_fits, 'fit')} done"),
+        Text(lambda: f"{state.n_done:,} of {plural(run_of(state).n_fits, 'fit')} done"),
         note(time_left),
     ).only_when(lambda: not state.finished)
 
@@ -141,10 +136,9 @@ def _option(state: ResamplingState, name: str, read_as: str = "") -> Binding:
 
 def _folds(state: ResamplingState) -> Panel:
     def stops() -> list[int]:
-        study, scheme = state._study, state.cv
-        most = (
-            study.groups.max() + 1 if study.groups is not None and scheme.keep_groups else study.n
-        )
+        study, scheme = run_of(state).study, state.cv
+        groups = kept_together(scheme, study)
+        most = study.n if groups is None else groups.max() + 1
         if study.target.classes and scheme.stratify:
             most = min(most, np.bincount(study.target.values).max())
         return sorted({k for k in _FOLDS if k <= most} | {scheme.n_folds})

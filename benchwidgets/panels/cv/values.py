@@ -5,10 +5,10 @@ from math import isnan
 
 import numpy as np
 
-from ...resampling.evaluation import pooled_value
+from ...resampling.evaluation import fits_of, pooled_value
 from ...resampling.schemes import is_bootstrap
 from ...resampling.scoring import measures_for
-from ...state.resampling import ResamplingState
+from ...state.resampling import ResamplingState, run_of
 from ...state.view import ResamplingView
 from ..kit import shapes, theme
 from ..kit.plot import HEIGHT, LegendKey, Plot
@@ -22,17 +22,17 @@ _MOST_DOTS, _MOST_LABELLED = 1000, 12
 
 def measure_name(state: ResamplingState) -> str:
     """Return the selected measure's name."""
-    return measures_for(state._study.target)[state.measure]
+    return measures_for(run_of(state).study.target)[state.measure]
 
 
 def titled(state: ResamplingState, title: str) -> str:
     """Add "X against the rest" to a title, where that is what is measured."""
-    return ", ".join(filter(None, [title, state._study.target.against_the_rest]))
+    return ", ".join(filter(None, [title, run_of(state).study.target.against_the_rest]))
 
 
 def written(state: ResamplingState, value: float) -> str:
     """Write a value of the selected measure: a rate, or a quantity in the units of y."""
-    is_rate = state._study.target.classes or state.measure == "r2"
+    is_rate = run_of(state).study.target.classes or state.measure == "r2"
     return rate(value) if is_rate else quantity(value)
 
 
@@ -89,7 +89,7 @@ class SplitValues(Plot):
             at = shown + 1 + 0.5 * (i - (len(results) - 1) / 2) / len(results)
             self.place(self._tests[i], tests[i, shown], at, default_size=size)
             self.place(self._training[i], trains[i, shown], at, default_size=size // 2 + 4)
-        values = tests[0, : n * labelled]
+        values = tests[0, : n if labelled else 0]
         texts = [written(state, value) for value in values]
         self.place(self._labels, values, np.arange(len(values)) + 1, text=texts)
 
@@ -105,7 +105,8 @@ class SplitValues(Plot):
         keys = [
             LegendKey("dot", theme.model_colour(i), model) for i, model in enumerate(state.models)
         ]
-        keys += [LegendKey("ring", theme.MUTED, "training rows")] * training
+        if training:
+            keys.append(LegendKey("ring", theme.MUTED, "training rows"))
         title = "Each split’s error, Eᵢ" if state.measure == "error" else "Each split’s value"
         self.caption(titled(state, title), keys)
 
@@ -115,10 +116,13 @@ def estimates(state: ResamplingState) -> Readings:
 
     def lines() -> list[Reading]:
         if not state.finished:
-            return [Reading("Fits done", f"{state.n_done:,}", f"of {state._run.n_fits:,}")]
+            return [Reading("Fits done", f"{state.n_done:,}", f"of {run_of(state).n_fits:,}")]
         result, key = state.result, state.measure
         counted = plural(len(state.splits) - result.n_undefined(key), "split")
-        tested = plural(len(result._pooled.true) if result._pooled else 0, "test row")
+        tested = plural(
+            sum(len(f.test.true) for f in fits_of(result)[: len(state.splits)] if f.test),
+            "test row",
+        )
         found = [
             ("Mean of splits", result.mean(key), f"over {counted}"),
             ("Pooled", pooled_value(result, key), f"{tested} together"),
@@ -166,5 +170,5 @@ def comparison(state: ResamplingState) -> TableCard:
 
 def _value_span(values: np.ndarray, label: str, labelled: bool) -> Span:
     span = Span.around(values, margin=0.08)
-    room = 0.25 * (span.high - span.low) * labelled
+    room = 0.25 * (span.high - span.low) if labelled else 0
     return Span(span.low, span.high + room, label)
