@@ -7,7 +7,8 @@ Examples
 0.75
 """
 
-from .bootstrap import bootstrap_difference, bootstrap_interval, curve_band
+from .bands import curve_band
+from .bootstrap import bootstrap_difference, bootstrap_interval
 from .bounds import vapnik_bound
 from .class_matrix import ClassMatrix
 from .confusion import Confusion

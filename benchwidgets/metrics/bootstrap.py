@@ -1,33 +1,31 @@
-"""Percentile bootstrap intervals, paired differences, and pointwise bands."""
+"""Intervals and paired differences by resampling: a bootstrap, or a jackknife of few groups."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from math import isnan, nan
-from typing import Any, Literal
+from collections.abc import Callable
+from dataclasses import replace
+from math import inf, isnan, nan
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Bools, Floats, check_rows_match, column, fraction, number, whole_number
-from .confusion import Confusion, count_cells
-from .curves import Sweep, check_max_fpr, require_both_classes, value_of
-from .delong import ONE_ROW, checked_scores
-from .draws import Resampler, draw_counts
-from .intervals import Band, Comparison, Interval, comparison_without_variance, without_variance
-from .labels import group_codes
-from .measures import DEFINITIONS, Measure, find_measure
-from .ranking import Ranking, Steps
+from .arrays import Floats, Ints, fraction
+from .confusion import Confusion
+from .delong import checked_scores
+from .draws import Resampler, defined, draw_counts
+from .intervals import Comparison, Interval, comparison_without_variance, without_variance
+from .measures import DEFINITIONS, find_measure
+from .plan import Plan
+from .statistic import Statistic, each_draw, find_metric
 
 AREAS = tuple(key for key, measure in DEFINITIONS.items() if measure.needs == "scores")
-_BAND_POINTS = np.linspace(0, 1, 201)
 
 
 def bootstrap_interval(
     y_true: ArrayLike,
     y_score: ArrayLike,
-    metric: str = "roc_auc",
+    metric: str | Callable[..., float] = "roc_auc",
     threshold: float | None = None,
     level: float = 0.95,
     groups: ArrayLike | None = None,
@@ -46,14 +44,17 @@ def bootstrap_interval(
     ----------
     y_true, y_score, pos_label, inclusive, lower_is_positive
         As in `sweep`.
-    metric : str, default "roc_auc"
-        "roc_auc", "partial_auc", "average_precision", "pr_auc_integral" or any of `MEASURES`.
+    metric : str or function, default "roc_auc"
+        "roc_auc", "partial_auc", "average_precision", "pr_auc_integral" or any of `MEASURES`. A
+        function is called as ``metric(y_true, y_score)`` with booleans for the classes, and with
+        calls in place of the scores if there is a threshold.
     threshold : float, optional
         Needed for a measure of the confusion matrix. An area covers every threshold.
     level : float, default 0.95
     groups : array-like, optional
-        Resample whole groups, such as patients or chromosomes, rather than rows. With fewer
-        than 30, `note` warns that the interval is too narrow.
+        Resample whole groups, such as patients or chromosomes, rather than rows. With fewer than
+        40, or so unequal that they tell no more, each group is left out in turn instead (a
+        jackknife, with t quantiles). Fewer than 3 give NaN, and `note` says why.
     stratify : bool, optional
         Resample within each class. By default only for a metric that ignores prevalence,
         because stratifying freezes the prevalence and makes other intervals too narrow.
@@ -76,13 +77,11 @@ def bootstrap_interval(
     (True, 'bootstrap')
     """
     positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
-    measure = find_measure(metric, DEFINITIONS)
-    statistic = _Statistic(measure, [threshold], inclusive, lower_is_positive, max_fpr)
-    resampler = _resampler(y_true, positive, groups, stratify, measure, n_resamples, random_state)
+    statistic = Statistic(find_metric(metric), [threshold], inclusive, lower_is_positive, max_fpr)
+    plan = Plan(groups, stratify, n_resamples, random_state)
+    resampler = plan.resampler(y_true, positive, statistic, models)
     (estimate,), (values,) = statistic.evaluate(resampler, models)
-    interval = _percentiles(
-        estimate, values, level, resampler.method, resampler.obstacle, resampler.caution
-    )
+    interval = _interval(resampler, estimate, values, level, statistic.range)
     if interval.variance == 0 and metric == "roc_auc":
         n_pairs = min(resampler.sizes) or sum(resampler.sizes)
         return without_variance(estimate, n_pairs, level, "independent pairs")
@@ -98,16 +97,43 @@ def bootstrap_counts(counts: Confusion, key: str, level: float) -> Interval:
     stratify = measure.ignores_prevalence
     tp, fn, fp, tn = draw_counts(observed.astype(np.int64), stratify, 1000, seed=0).T
     values = measure(Confusion(tp=tp, fp=fp, fn=fn, tn=tn))
-    obstacle = ONE_ROW if 1 in (counts.n_positive, counts.n_negative) else ""
-    method = "stratified bootstrap" if stratify else "bootstrap"
-    return _never_certain(_percentiles(measure(counts), values, level, method, obstacle))
+    # Of the rows, the resampler need only know whether a class has just one.
+    sizes = [int(min(size, 2)) for size in (counts.n_positive, counts.n_negative)]
+    resampler = Resampler(np.repeat([True, False], sizes), None, stratify, 1000, seed=0)
+    return _never_certain(_interval(resampler, measure(counts), values, level, measure.range))
+
+
+def rows_interval(
+    statistic: Callable[[Ints], float],
+    n_rows: int,
+    groups: ArrayLike | None = None,
+    *,
+    level: float = 0.95,
+    limits: tuple[float, float] = (-inf, inf),
+    n_resamples: int = 1000,
+) -> Interval:
+    """Return the interval of any function of row numbers, whose values lie within `limits`."""
+    resampler, estimate, values = _over_rows(statistic, n_rows, groups, n_resamples)
+    return _never_certain(_interval(resampler, estimate, values, level, limits))
+
+
+def rows_difference(
+    difference: Callable[[Ints], float],
+    n_rows: int,
+    groups: ArrayLike | None = None,
+    *,
+    level: float = 0.95,
+    n_resamples: int = 1000,
+) -> Comparison:
+    """Test whether a function of row numbers, such as a gap between two errors, differs from 0."""
+    return _comparison(*_over_rows(difference, n_rows, groups, n_resamples), level, inf)
 
 
 def bootstrap_difference(
     y_true: ArrayLike,
     score_a: ArrayLike,
     score_b: ArrayLike,
-    metric: str = "roc_auc",
+    metric: str | Callable[..., float] = "roc_auc",
     threshold: float | tuple[float, float] | None = None,
     level: float = 0.95,
     groups: ArrayLike | None = None,
@@ -124,7 +150,8 @@ def bootstrap_difference(
 
     The parameters are those of `bootstrap_interval`; `threshold` may be a pair, one for each
     model. The p-value is twice the share of resamples on the far side of 0, so it cannot fall
-    below 2 / (n_resamples + 1).
+    below 2 / (n_resamples + 1); with few groups it is from Student's t. The test takes the
+    fitted models as fixed, so for cross-validation use `resampling.compare_splits`.
 
     Examples
     --------
@@ -139,124 +166,53 @@ def bootstrap_difference(
     thresholds = list(threshold) if isinstance(threshold, tuple | list) else [threshold] * 2
     if len(thresholds) != 2:
         raise ValueError(f"threshold must be one number or a pair, not {threshold!r}.")
-    measure = find_measure(metric, DEFINITIONS)
-    statistic = _Statistic(measure, thresholds, inclusive, lower_is_positive, max_fpr)
-    resampler = _resampler(y_true, positive, groups, stratify, measure, n_resamples, random_state)
+    statistic = Statistic(find_metric(metric), thresholds, inclusive, lower_is_positive, max_fpr)
+    plan = Plan(groups, stratify, n_resamples, random_state)
+    resampler = plan.resampler(y_true, positive, statistic, models)
     (a, b), values = statistic.evaluate(resampler, models)
-    differences = values[0] - values[1]
-    found = _percentiles(
-        a - b, differences, level, resampler.method, resampler.obstacle, resampler.caution
-    )
+    with np.errstate(invalid="ignore"):  # two infinite ratios have no difference
+        differences = values[0] - values[1]
+    return _comparison(resampler, a - b, differences, level, float(np.ptp(statistic.range)))
+
+
+def _over_rows(
+    statistic: Callable[[Ints], float], n_rows: int, groups: ArrayLike | None, n_resamples: int
+) -> tuple[Resampler, float, Floats]:
+    rows, alike = np.arange(n_rows), np.ones(n_rows, dtype=bool)
+    resampler = Plan(groups, False, n_resamples, 0).resampler(rows, alike, Statistic(statistic), [])
+    (estimate,), (values,) = each_draw(resampler, [lambda times: statistic(rows.repeat(times))])
+    return resampler, float(estimate), values
+
+
+def _interval(
+    resampler: Resampler, estimate: float, values: Floats, level: float, limits: tuple[float, float]
+) -> Interval:
+    level, kept = fraction(level, "level"), defined(values)
+    n_undefined, note = len(values) - len(kept), resampler.obstacle(values)
+    if isnan(estimate):
+        note = "The measure is undefined for these rows, so there is no interval."
+    if note:
+        return Interval(estimate, nan, nan, nan, level, resampler.method, note, n_undefined)
+    note = resampler.caution
+    if n_undefined:
+        note = f"{n_undefined:,} of {len(values):,} resamples had no value, and were left out."
+    low, high = map(float, resampler.bounds(estimate, values, level, limits))
+    varies = not np.isclose(kept, kept[0], rtol=1e-14, atol=1e-14).all()
+    variance = float(resampler.variance(estimate, values)) if varies else 0.0
+    return Interval(estimate, low, high, variance, level, resampler.method, note, n_undefined)
+
+
+def _comparison(
+    resampler: Resampler, difference: float, values: Floats, level: float, widest: float
+) -> Comparison:
+    found = _interval(resampler, difference, values, level, (-inf, inf))
     if found.variance == 0:
-        return comparison_without_variance(a - b, level, found.method)
-    z = p_value = nan
-    if not isnan(found.low):
-        beyond = min((differences <= 0).sum(), (differences >= 0).sum())
-        z = (a - b) / found.variance**0.5
-        p_value = min(1.0, 2 * (int(beyond) + 1) / (n_resamples - found.n_undefined + 1))
-    details = level, found.method, found.note, found.n_undefined
-    return Comparison(a - b, found.low, found.high, z, p_value, *details)
-
-
-def curve_band(
-    y_true: ArrayLike,
-    y_score: ArrayLike,
-    curve: Literal["roc", "pr"] = "roc",
-    *,
-    level: float = 0.95,
-    groups: ArrayLike | None = None,
-    stratify: bool | None = None,
-    n_resamples: int = 1000,
-    random_state: int = 0,
-    pos_label: Any = None,
-    lower_is_positive: bool = False,
-) -> Band:
-    """Return pointwise bootstrap intervals for TPR at each FPR, or for precision at each recall.
-
-    The parameters are those of `bootstrap_interval`.
-
-    Examples
-    --------
-    >>> from benchwidgets import datasets, metrics
-    >>> p = datasets.splice_predictions()
-    >>> band = metrics.curve_band(p.y_true, p.scores["Intron bases"], "pr")
-    >>> bool((band.low <= band.high).all())
-    True
-    """
-    if curve not in ("roc", "pr"):
-        raise ValueError(f"curve must be 'roc' or 'pr', not {curve!r}.")
-    positive, models = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
-    require_both_classes(positive.sum(), (~positive).sum())
-    area = DEFINITIONS["roc_auc" if curve == "roc" else "average_precision"]
-    resampler = _resampler(y_true, positive, groups, stratify, area, n_resamples, random_state)
-    heights = [
-        _heights(steps, int(row), curve)
-        for (steps,) in resampler.rankings(models)
-        for row in np.flatnonzero(np.minimum(steps.n_positive, steps.n_negative))
-    ]
-    low, high = np.quantile(heights or [_BAND_POINTS * nan], _tails(level), axis=0)
-    return Band(_BAND_POINTS.copy(), low, high, level, n_resamples - len(heights))
-
-
-@dataclass(frozen=True)
-class _Statistic:
-    """An area, or a measure at each model's threshold."""
-
-    measure: Measure
-    thresholds: Sequence[Any] = ()
-    inclusive: bool = False
-    turned: bool = False  # the scores were negated, so the thresholds must be
-    max_fpr: Any = None
-
-    def __post_init__(self) -> None:
-        if self.measure.needs == "counts" and None in self.thresholds:
-            key = self.measure.key
-            raise ValueError(f"{key} depends on the threshold. Pass one, as threshold=0.5.")
-        if (self.max_fpr is None) == (self.measure.parameter == "max_fpr"):
-            raise ValueError("metric='partial_auc' and max_fpr go together. Pass both or neither.")
-
-    def evaluate(self, resampler: Resampler, models: list[Floats]) -> tuple[list[float], Floats]:
-        """Return each model's value, and a row of its values in the resamples."""
-        positive, measure = resampler.positive, self.measure
-        if measure.needs == "scores":
-            require_both_classes(positive.sum(), (~positive).sum())
-            limit = () if self.max_fpr is None else (check_max_fpr(self.max_fpr),)
-            batches = [
-                [np.where(steps.n_negative > 0, measure(steps, *limit), nan) for steps in batch]
-                for batch in resampler.rankings(models)
-            ]
-            sweeps = (Sweep(Ranking(positive, scores)) for scores in models)
-            return [value_of(measure, sweep, *limit) for sweep in sweeps], np.hstack(batches)
-        exceeds = np.greater_equal if self.inclusive else np.greater
-        cuts = [number(t, "threshold") * (-1 if self.turned else 1) for t in self.thresholds]
-        calls = [exceeds(scores, cut) for scores, cut in zip(models, cuts, strict=True)]
-        estimates = [measure(count_cells(positive, called)) for called in calls]
-        return estimates, np.array([measure(counts) for counts in resampler.confusions(calls)])
-
-
-def _resampler(
-    y_true: ArrayLike,
-    positive: Bools,
-    groups: ArrayLike | None,
-    stratify: bool | None,
-    measure: Measure,
-    n_resamples: int,
-    random_state: int,
-) -> Resampler:
-    codes, mixed = None, False
-    if groups is not None:
-        codes = group_codes(column(groups, "groups"))
-        check_rows_match({"y_true": y_true, "groups": groups})
-        mixed = bool((np.bincount(codes, positive) * np.bincount(codes, ~positive)).any())
-    if stratify and mixed:
-        raise ValueError("Groups that hold both classes cannot be stratified. Leave stratify out.")
-    return Resampler(
-        positive,
-        codes,
-        measure.ignores_prevalence and not mixed if stratify is None else stratify,
-        whole_number(n_resamples, "n_resamples", low=2),
-        whole_number(random_state, "random_state"),
-    )
+        return comparison_without_variance(difference, level, found.method)
+    if isnan(found.low):
+        details = level, found.method, found.note, found.n_undefined
+        return Comparison(difference, nan, nan, nan, nan, *details)
+    tested = resampler.test(found, values)
+    return replace(tested, low=max(tested.low, -widest), high=min(tested.high, widest))
 
 
 def _never_certain(interval: Interval) -> Interval:
@@ -264,39 +220,3 @@ def _never_certain(interval: Interval) -> Interval:
         return interval
     note = "Every resample gave the same value, which is no proof of certainty: no interval."
     return replace(interval, low=nan, high=nan, note=note)
-
-
-def _percentiles(
-    estimate: float, values: Floats, level: float, method: str, note: str, caution: str = ""
-) -> Interval:
-    """Return the percentile interval with any `caution`, unless `note` says why there is none."""
-    tails, defined = _tails(level), values[~np.isnan(values)]
-    n_undefined = len(values) - len(defined)
-    if isnan(estimate):
-        note = "The measure is undefined for these rows, so there is no interval."
-    elif len(defined) < 2:
-        note = "Too few resamples had a value, so there is no interval."
-    if note:
-        return Interval(estimate, nan, nan, nan, level, method, note, n_undefined)
-    if n_undefined:
-        note = f"{n_undefined:,} of {len(values):,} resamples had no value, and were left out."
-    low, high = map(float, np.quantile(defined, tails))
-    variance = float(defined.var(ddof=1)) if np.ptp(defined) > 1e-14 else 0.0
-    note = f"{caution} {note}".strip()
-    return Interval(estimate, low, high, variance, level, method, note, n_undefined)
-
-
-def _tails(level: float) -> list[float]:
-    return [(1 - fraction(level, "level")) / 2, (1 + level) / 2]
-
-
-def _heights(steps: Steps, row: int, curve: str) -> Floats:
-    p, n = steps.n_positive[row], steps.n_negative[row]
-    if curve == "roc":
-        fp = np.column_stack([steps.fp_before[row], steps.fp_after[row]]).ravel()
-        tp = np.column_stack([steps.tp_before[row], steps.tp_after[row]]).ravel()
-        # Just right of each point, so that a vertical rise counts at its top.
-        return np.asarray(np.interp(_BAND_POINTS * n + 1e-9, fp, tp / p))
-    at = np.searchsorted(steps.tp_after[row], np.maximum(_BAND_POINTS * p - 1e-9, 0.5))
-    tp, fp = steps.tp_after[row, at], steps.fp_after[row, at]
-    return np.asarray(tp / (tp + fp))

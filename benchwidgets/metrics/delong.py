@@ -68,7 +68,8 @@ def compare_auc(
 ) -> Comparison:
     """Test whether two models' ROC-AUCs on the same independent rows differ, by DeLong's method.
 
-    For rows in groups, use `bootstrap_difference`.
+    For rows in groups, use `bootstrap_difference`. The test takes the fitted models as fixed, so
+    for cross-validation use `resampling.compare_splits`.
 
     Parameters
     ----------

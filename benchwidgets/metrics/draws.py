@@ -1,6 +1,7 @@
 """Bootstrap resamples, as reweightings of rows that are sorted only once."""
 
 from collections.abc import Iterator, Sequence
+from math import copysign, inf, sqrt
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,16 @@ import numpy as np
 from .arrays import Bools, Floats, Ints
 from .confusion import Confusion
 from .delong import ONE_ROW
+from .distributions import critical_z, normal_deviate
+from .intervals import Comparison, Interval
 from .ranking import Steps
 
 _CELLS_IN_A_BATCH = 2**16  # small enough to stay in the processor's cache
-_ENOUGH_GROUPS = 30
+_HUGE = 1e300  # stands in for an infinite ratio, which cannot be interpolated
 
 
 class Resampler:
-    """Draws rows, or whole groups, with replacement: from all alike, or within each class."""
+    """Draws rows or whole groups with replacement, and turns the results into intervals."""
 
     def __init__(
         self, positive: Bools, groups: Ints | None, stratify: bool, n_resamples: int, seed: int
@@ -35,21 +38,49 @@ class Resampler:
         kind = "stratified bootstrap" if self.stratify else "bootstrap"
         return kind if self.groups is None else f"{kind} of groups"
 
-    @property
-    def obstacle(self) -> str:
-        """Why resampling can say nothing, if so."""
+    def obstacle(self, values: Floats) -> str:
+        """Say why these values of the resamples give no interval, if they do not."""
         if 1 in (self.positive.sum(), (~self.positive).sum()):
             return ONE_ROW
-        if 1 in (self.sizes if self.stratify else [sum(self.sizes)]):
-            return "There is only one group to draw from, so there is no interval."
-        return ""
+        return "" if len(defined(values)) > 1 else "Too few resamples had a value for an interval."
 
     @property
     def caution(self) -> str:
-        """Why an interval should be doubted, if so."""
-        if self.groups is None or sum(self.sizes) >= _ENOUGH_GROUPS:
-            return ""
-        return f"With only {sum(self.sizes)} groups to resample, expect this to be too narrow."
+        """What should be said beside an interval."""
+        return ""
+
+    def variance(self, estimate: Any, values: Floats) -> Any:
+        return defined(values).var(ddof=1, axis=0) if np.isfinite(defined(values)).all() else inf
+
+    def bounds(
+        self, estimate: Any, values: Floats, level: float, limits: tuple[float, float]
+    ) -> tuple[Any, Any]:
+        """Return the percentile interval. `values` has a row for each resample."""
+        tails = [(1 - level) / 2, (1 + level) / 2]
+        found = np.quantile(defined(values).clip(-_HUGE, _HUGE), tails, axis=0)
+        low, high = np.where(np.abs(found) > _HUGE / 1e20, np.copysign(inf, found), found)
+        return low, high
+
+    def test(self, found: Interval, values: Floats) -> Comparison:
+        """Test a difference against 0, so that z, p and the interval all say the same."""
+        values, low, high = defined(values), found.low, found.high
+        beyond = int(min((values <= 0).sum(), (values >= 0).sum()))
+        p_value = min(1.0, 2 * (beyond + 1) / (len(values) + 1))
+        if beyond and p_value >= 1 - found.level:  # interpolation can put a bound just past 0
+            low, high = min(low, 0.0), max(high, 0.0)
+        z, reach = found.estimate / sqrt(found.variance), critical_z(found.level)
+        if (abs(z) > reach) != (low > 0 or high < 0):  # the resamples are skewed
+            z = copysign(normal_deviate(p_value), found.estimate)
+        details = found.level, found.method, found.note, found.n_undefined
+        return Comparison(found.estimate, low, high, z, p_value, *details)
+
+    def row_weights(self) -> Iterator[Ints]:
+        """Yield how often each row is drawn, a resample at a time."""
+        units = self.groups
+        if units is None:
+            units = np.argsort(np.argsort(~self.positive, kind="stable"))
+        for batch in self.unit_weights(len(units)):
+            yield from batch.take(units, axis=1)
 
     def rankings(self, models: Sequence[Floats]) -> Iterator[list[Steps]]:
         """Yield every model's steps in the same resamples, a batch at a time."""
@@ -103,6 +134,21 @@ class Resampler:
             draws = _integers_below(sizes[:n_draws], bits)
             draws += starts[:n_draws]
             yield np.bincount(draws, minlength=n_draws).reshape(-1, n_units)
+
+
+class AsObserved(Resampler):
+    """One draw that holds every row once."""
+
+    def __init__(self, positive: Bools) -> None:
+        super().__init__(positive, None, False, 1, 0)
+
+    def unit_weights(self, n_rows: int) -> Iterator[Ints]:
+        yield np.ones((1, n_rows), dtype=np.intp)
+
+
+def defined(values: Floats) -> Floats:
+    """Return the resamples that have a value, or a whole curve of them."""
+    return values[~np.isnan(values.reshape(len(values), -1)).any(axis=1)]
 
 
 def _integers_below(limits: Ints, bits: np.random.PCG64) -> Ints:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import nan, sqrt
+from math import inf, nan, sqrt
+from typing import Any
+
+import numpy as np
 
 from .arrays import Floats, fraction, number
 from .distributions import critical_t, critical_z, t_p_value
@@ -48,13 +51,14 @@ class Interval:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The first model's value minus the second's, on the same rows.
+    """The first model's value minus the second's.
 
     Attributes
     ----------
     difference, low, high : float
     z : float
-        The difference over its standard error.
+        The difference over its standard error. Where reading that as a normal deviate would
+        mislead, as with few groups, it is the normal deviate that has this p-value.
     p_value : float
         Two-sided, and not adjusted for other comparisons.
     level, method, note, n_undefined
@@ -91,6 +95,8 @@ class Band:
     level : float
     n_undefined : int
         How many resamples lacked a class, and were left out.
+    note : str
+        As in `Interval`.
 
     Examples
     --------
@@ -104,6 +110,7 @@ class Band:
     high: Floats
     level: float
     n_undefined: int = 0
+    note: str = ""
 
 
 def wilson_interval(successes: float, trials: float, level: float = 0.95) -> Interval:
@@ -136,6 +143,25 @@ def wilson_bounds(rate: float, n: float, level: float) -> tuple[float, float]:
     centre = (rate * n + z * z / 2) / (n + z * z)
     half = z * sqrt(n * rate * (1 - rate) + z * z / 4) / (n + z * z)
     return (0.0 if rate == 0 else centre - half), (1.0 if rate == 1 else centre + half)
+
+
+def bounds_within(estimate: Any, half: Any, limits: tuple[float, float]) -> tuple[Any, Any]:
+    """Return estimate ± half, taken on the scale on which the limits lie infinitely far away.
+
+    That is the logit for a share and the logarithm for a ratio. Near a limit the bounds then lean
+    away from it, as the truth does.
+    """
+    lowest, highest = limits
+    plain = np.clip(estimate - half, lowest, highest), np.clip(estimate + half, lowest, highest)
+    if lowest == -inf:
+        return plain
+    with np.errstate(all="ignore"):
+        above = np.subtract(estimate, lowest)
+        share = above / (highest - lowest)
+        factor = np.exp(half / (above * (1 - share)))
+        low, high = (lowest + above / (share + (1 - share) * f) for f in (factor, 1 / factor))
+    inside = (lowest < estimate) & (estimate < highest)
+    return np.where(inside, low, plain[0]), np.where(inside, np.minimum(high, highest), plain[1])
 
 
 def without_variance(rate: float, n: int, level: float, units: str) -> Interval:

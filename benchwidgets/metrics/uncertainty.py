@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
 from .arrays import fraction
-from .bootstrap import bootstrap_counts, bootstrap_difference, bootstrap_interval, curve_band
+from .bands import curve_band
+from .bootstrap import bootstrap_counts, bootstrap_difference, bootstrap_interval
 from .confusion import Confusion
 from .delong import auc_interval, compare_auc
 from .intervals import Band, Comparison, Interval, wilson_interval
@@ -12,6 +13,11 @@ from .measures import DEFINITIONS, find_measure
 from .predictions import Predictions, shared_sweep
 
 T = TypeVar("T")
+# Predictions do not tell whether they were held out, so this goes beside every test of them.
+FIXED_MODELS = (
+    "The tests take the fitted models as fixed. For held-out predictions of cross-validation, p "
+    "can be too small: compare the learners with resampling.compare_splits."
+)
 _MOST_DRAWS = 100_000_000
 
 
@@ -19,7 +25,7 @@ class Uncertainty:
     """Intervals for the observed data, whatever prevalence is being explored.
 
     Independent rows get DeLong's method for the ROC-AUC, Wilson's for a rate, and the bootstrap
-    for the rest. Grouped rows get a bootstrap of groups for everything.
+    for the rest. Grouped rows get a bootstrap of groups for everything, or a jackknife if few.
     """
 
     def __init__(

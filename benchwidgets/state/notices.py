@@ -1,5 +1,6 @@
 """Things about the data that a user should know before trusting the numbers."""
 
+import re
 from typing import Any
 
 from ..metrics import Sweep
@@ -10,6 +11,7 @@ from .threshold import ThresholdState
 
 _FAR_BELOW_CHANCE = 0.4
 _VERY_FEW = 10
+_CODE_OR_GAP = re.compile(r"[\W\d]*(unk(nown)?|pad(ding)?|missing|ignore|n/?a|nan)?\W*", re.I)
 _RARE_SHARE = 0.1
 
 
@@ -17,7 +19,9 @@ def notices(state: ClassifierState) -> list[str]:
     """Return a plain sentence or two for each thing that looks wrong with the selected model."""
     counts = state.observed
     found = _about_scores(state) if isinstance(state, ThresholdState) else []
-    if len(labels := _negative_labels(state)) > 1:
+    labels = _negative_labels(state)
+    # Where all have plain names, "not donor" on every figure says it already.
+    if len(labels) > 1 and any(_CODE_OR_GAP.fullmatch(str(label)) for label in labels):
         found.append(
             f"This is {state.positive} against the rest: the labels "
             f"{list_labels(labels)} all count as negative. If one of them marks "

@@ -183,9 +183,11 @@ def test_one_hot_labels_are_told_to_take_the_argmax():
 
 
 def test_widgets_say_that_padding_counts_as_negative():
-    def said(y):
-        p = metrics.Predictions.from_scores(y, [0.1, 0.9, 0.2, 0.8], pos_label=1)
+    def said(y, positive=1):
+        p = metrics.Predictions.from_scores(y, [0.1, 0.9, 0.2, 0.8], pos_label=positive)
         return " ".join(notices(bw.ThresholdState(p)))
 
     assert "-100, 0 all count as negative" in said([0, 1, -100, 1])
+    assert "'[PAD]', 'cat' all" in said(["cat", "dog", "[PAD]", "dog"], "dog")
     assert not said([0, 1, 0, 1])
+    assert not said(["cat", "dog", "bird", "dog"], "dog")

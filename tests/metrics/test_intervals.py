@@ -15,6 +15,8 @@ RNG = np.random.default_rng(0)
 Y = RNG.random(150) < 0.3
 A = (RNG.normal(size=150) + 1.5 * Y).round(1)
 B = (A + RNG.normal(size=150)).round(1)
+# Enough groups to be bootstrapped.
+MANY, MANY_A, MANY_B = (np.tile(values, 3) for values in (Y, A, B))
 
 
 def test_published_delong_values(reference):
@@ -82,17 +84,17 @@ def scikit_learn(metric, y, scores, weights=None):
 
 @pytest.mark.parametrize("metric", ["roc_auc", "average_precision", "partial_auc", "f1"])
 def test_each_resample_is_scikit_learns_value_on_the_drawn_groups(metric):
-    groups = np.arange(150) // 3
-    resampler = Resampler(Y, groups, False, 12, seed=0)
-    weights = np.concatenate(list(resampler.unit_weights(150)))[:, resampler.groups]
-    assert (weights.sum(axis=1) == 150).all()
-    a, b = ([scikit_learn(metric, Y, scores, w) for w in weights] for scores in (A, B))
+    groups = np.arange(450) // 3
+    resampler = Resampler(MANY, groups, False, 12, seed=0)
+    weights = np.concatenate(list(resampler.unit_weights(450)))[:, resampler.groups]
+    assert (weights.sum(axis=1) == 450).all()
+    a, b = ([scikit_learn(metric, MANY, scores, w) for w in weights] for scores in (MANY_A, MANY_B))
     options = {"groups": groups, "n_resamples": 12}
     options |= {"f1": {"threshold": 0.5}, "partial_auc": {"max_fpr": 0.2}}.get(metric, {})
-    found = metrics.bootstrap_interval(Y, A, metric, **options)
-    assert found.estimate == exactly(scikit_learn(metric, Y, A))
+    found = metrics.bootstrap_interval(MANY, MANY_A, metric, **options)
+    assert found.estimate == exactly(scikit_learn(metric, MANY, MANY_A))
     assert (found.low, found.high) == exactly(np.quantile(a, [0.025, 0.975]))
-    found = metrics.bootstrap_difference(Y, A, B, metric, **options)
+    found = metrics.bootstrap_difference(MANY, MANY_A, MANY_B, metric, **options)
     assert (found.low, found.high) == exactly(np.quantile(np.subtract(a, b), [0.025, 0.975]))
 
 
@@ -145,11 +147,11 @@ def test_only_measures_that_ignore_prevalence_are_stratified_and_failures_are_co
 
 @pytest.mark.parametrize("curve", ["roc", "pr"])
 def test_bands_agree_with_a_scikit_learn_loop(curve):
-    groups = np.arange(150) // 3
-    resampler = Resampler(Y, groups, False, 12, seed=0)
-    band, heights = metrics.curve_band(Y, A, curve, groups=groups, n_resamples=12), []
-    for w in np.concatenate(list(resampler.unit_weights(150)))[:, resampler.groups]:
-        y, scores = Y.repeat(w), A.repeat(w)
+    groups = np.arange(450) // 3
+    resampler = Resampler(MANY, groups, False, 12, seed=0)
+    band, heights = metrics.curve_band(MANY, MANY_A, curve, groups=groups, n_resamples=12), []
+    for w in np.concatenate(list(resampler.unit_weights(450)))[:, resampler.groups]:
+        y, scores = MANY.repeat(w), MANY_A.repeat(w)
         if curve == "roc":
             heights.append(np.interp(band.x + 1e-12, *sk.roc_curve(y, scores)[:2]))
         else:
@@ -196,10 +198,3 @@ def test_lower_is_positive_is_the_same_as_negated_scores():
     gain = metrics.bootstrap_difference(Y, -A, -B, "f1", (-0.5, -1), **low)
     assert gain == metrics.bootstrap_difference(Y, A, B, "f1", (0.5, 1))
     assert (metrics.curve_band(Y, -A, **low).low == metrics.curve_band(Y, A).low).all()
-
-
-def test_few_groups_bring_a_warning():
-    rows = np.arange(len(Y))
-    assert "only 5 groups" in metrics.bootstrap_interval(Y, A, groups=rows % 5).note
-    assert "only 5 groups" in metrics.bootstrap_difference(Y, A, B, groups=rows % 5).note
-    assert not metrics.bootstrap_interval(Y, A, groups=rows % 30).note

@@ -177,6 +177,14 @@ def test_intervals_use_real_counts_and_groups_where_there_are_any():
     assert "pointwise 90% band" not in text(widget)
 
 
+def test_two_groups_show_why_there_is_no_interval_and_no_test():
+    widget = bw.ROCExplorer(Y, {"a": A, "b": -A}, groups=np.arange(400) % 2, show="uncertainty")
+    assert {row["95% interval"] for row in table(widget, "Intervals")} == {"none"}
+    assert table(widget, "a against")[0]["p"] == "none"
+    assert text(widget).count("With only 2 groups there is no interval or test") == 2
+    assert "take the fitted models as fixed" in text(widget)
+
+
 def test_perfect_separation_is_not_shown_as_certainty():
     widget = bw.ROCExplorer([0, 0, 0, 1, 1, 1], range(6), show="uncertainty")
     assert table(widget, "Intervals")[0]["95% interval"] == "0.439 to 1.000"

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...metrics import Comparison, Interval
 from ...metrics.measures import CELLS, DEFINITIONS
+from ...metrics.uncertainty import FIXED_MODELS
 from ...state.classifier import ClassifierState
 from ...state.threshold import ThresholdState, uncertainty_of
 from ...state.view import ClassifierView
@@ -13,7 +14,7 @@ from ..kit.controls import Button, Dropdown, bind, checkbox
 from ..kit.panel import Panel, Swap, cards, controls
 from ..kit.readouts import TableCard, TableContent, note
 from ..kit.sections import shown_binding
-from ..kit.words import percent, quantity, rate
+from ..kit.words import interval, percent, quantity, rate
 
 _NAMES = {key: measure.name for key, measure in DEFINITIONS.items()} | {"roc_auc": "AUC"}
 _LEVELS = {level: percent(level) for level in (0.8, 0.9, 0.95, 0.99)}
@@ -62,7 +63,9 @@ def _intervals(state: ClassifierState, view: ClassifierView, metrics: Sequence[s
     def rows() -> TableContent:
         options: dict[str, Any] = {"level": view.level, "by_group": view.by_group}
         found = {_NAMES[metric]: state.interval(metric, **options) for metric in metrics}
-        body = [[name, rate(i.estimate), _bounds(i), i.method] for name, i in found.items()]
+        body = [
+            [name, rate(i.estimate), interval(i.low, i.high), i.method] for name, i in found.items()
+        ]
         header = ["", "Observed", f"{percent(view.level)} interval", "Method"]
         return TableContent(header, body, note=_notes(found))
 
@@ -80,22 +83,20 @@ def _differences(state: ThresholdState, view: ClassifierView, areas: Sequence[st
             if other != state.model
         }
         body = [
-            [name, rate(c.difference), _bounds(c), _p_value(c, methods.n_resamples)]
+            [name, rate(c.difference), interval(c.low, c.high), _p_value(c, methods.n_resamples)]
             for name, c in found.items()
         ]
         used = " and ".join(dict.fromkeys(c.method for c in found.values()))
         how = f"Paired on the same rows ({used}), and not adjusted for multiple comparisons."
         header = ["Minus", "Difference", f"{percent(view.level)} interval", "p"]
-        return TableContent(header, body, note=f"{how} {_notes(found)}")
+        return TableContent(header, body, note=f"{_notes(found)} {how} {FIXED_MODELS}".strip())
 
     return TableCard(lambda: f"{state.model} against the others", rows)
 
 
-def _bounds(result: Interval | Comparison) -> str:
-    return "none" if isnan(result.low) else f"{rate(result.low)} to {rate(result.high)}"
-
-
 def _p_value(comparison: Comparison, n_resamples: int) -> str:
+    if isnan(comparison.p_value):
+        return "none"
     is_the_least = comparison.p_value <= 2 / (n_resamples - comparison.n_undefined + 1)
     at_most = "bootstrap" in comparison.method and is_the_least
     if comparison.p_value < 1e-15:
@@ -104,4 +105,12 @@ def _p_value(comparison: Comparison, n_resamples: int) -> str:
 
 
 def _notes(results: dict[str, Interval] | dict[str, Comparison]) -> str:
-    return " ".join(f"{name}: {result.note}" for name, result in results.items() if result.note)
+    """Say each thing once, after the names of the rows that it is about, unless that is all."""
+    about: dict[str, list[str]] = {}
+    for name, result in results.items():
+        about.setdefault(result.note, []).append(name)
+    return " ".join(
+        said if len(names) == len(results) else f"{'; '.join(names)}: {said}"
+        for said, names in about.items()
+        if said
+    )

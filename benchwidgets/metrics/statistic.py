@@ -1,0 +1,104 @@
+"""A measure or a user's function, ready to be computed on the rows and on their resamples."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import inf, nan
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints, number
+from .confusion import cell_rows, count_cells
+from .curves import Sweep, check_max_fpr, require_both_classes, value_of
+from .draws import Resampler
+from .measures import DEFINITIONS, Measure, find_measure
+from .ranking import Ranking
+
+
+@dataclass(frozen=True)
+class Statistic:
+    """What to compute. Scores reach it with positives high: negated, if `turned`."""
+
+    metric: Measure | Callable[..., Any]
+    thresholds: Sequence[Any] = ()
+    inclusive: bool = False
+    turned: bool = False
+    max_fpr: Any = None
+
+    def __post_init__(self) -> None:
+        measure = self.metric if isinstance(self.metric, Measure) else None
+        if measure and measure.needs == "counts" and None in self.thresholds:
+            raise ValueError(f"{measure.key} depends on the threshold. Pass one, as threshold=0.5.")
+        if (self.max_fpr is None) == bool(measure and measure.parameter == "max_fpr"):
+            raise ValueError("metric='partial_auc' and max_fpr go together. Pass both or neither.")
+
+    @property
+    def range(self) -> tuple[float, float]:
+        return self.metric.range if isinstance(self.metric, Measure) else (-inf, inf)
+
+    @property
+    def ignores_prevalence(self) -> bool:
+        return isinstance(self.metric, Measure) and self.metric.ignores_prevalence
+
+    def counted(self, positive: Bools, models: list[Floats]) -> list[Bools]:
+        """Return the kinds of row on which the value rests: a rate's denominator, or each class."""
+        if not (isinstance(self.metric, Measure) and self.metric.is_proportion):
+            return [positive, ~positive]
+        cells = (cell_rows(positive, called) for called in self._calls(models))
+        return [np.any([rows[cell] for cell in self.metric.denominator], axis=0) for rows in cells]
+
+    def evaluate(self, resampler: Resampler, models: list[Floats]) -> tuple[list[float], Floats]:
+        """Return each model's value, and a row of its values in the resamples."""
+        positive, measure = resampler.positive, self.metric
+        if not isinstance(measure, Measure):
+            given = [-scores if self.turned else scores for scores in models]
+            given = given if None in self.thresholds else self._calls(models)
+            return each_draw(resampler, [_of_rows(measure, positive, values) for values in given])
+        if measure.needs == "scores":
+            require_both_classes(positive.sum(), (~positive).sum())
+            limit = () if self.max_fpr is None else (check_max_fpr(self.max_fpr),)
+            batches = [
+                [np.where(steps.n_negative > 0, measure(steps, *limit), nan) for steps in batch]
+                for batch in resampler.rankings(models)
+            ]
+            sweeps = (Sweep(Ranking(positive, scores)) for scores in models)
+            return [value_of(measure, sweep, *limit) for sweep in sweeps], np.hstack(batches)
+        calls = self._calls(models)
+        estimates = [measure(count_cells(positive, called)) for called in calls]
+        return estimates, np.array([measure(counts) for counts in resampler.confusions(calls)])
+
+    def _calls(self, models: list[Floats]) -> list[Any]:
+        exceeds = np.greater_equal if self.inclusive else np.greater
+        cuts = [number(t, "threshold") * (-1 if self.turned else 1) for t in self.thresholds]
+        return [exceeds(scores, cut) for scores, cut in zip(models, cuts, strict=True)]
+
+
+def find_metric(metric: Any) -> Measure | Callable[..., Any]:
+    """Return the measure that a name stands for, or a measure or function as it is."""
+    return metric if callable(metric) else find_measure(metric, DEFINITIONS)
+
+
+def each_draw(
+    resampler: Resampler, functions: Sequence[Callable[[Ints], Any]]
+) -> tuple[list[Any], Floats]:
+    """Apply functions of how often each row is drawn: to the rows as they are, and to each draw."""
+    estimates = [function(np.ones(len(resampler.positive), np.intp)) for function in functions]
+    values = [[function(times) for function in functions] for times in resampler.row_weights()]
+    return estimates, np.array(values, dtype=float).swapaxes(0, 1)
+
+
+def _of_rows(function: Callable[..., Any], positive: Bools, given: Any) -> Callable[[Ints], float]:
+    def value(times: Ints) -> float:
+        y_true = positive.repeat(times)
+        try:
+            result = function(y_true, given.repeat(times))
+        except (ValueError, ZeroDivisionError):
+            if np.ptp(y_true.view(np.int8)) == np.ptp(positive.view(np.int8)):
+                raise
+            return nan  # the draw lost a class, which many functions refuse
+        if not isinstance(result, Real):
+            raise TypeError(f"metric must return one number, not {type(result).__name__}.")
+        return float(result)
+
+    return value
