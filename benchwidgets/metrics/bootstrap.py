@@ -15,11 +15,9 @@ from .confusion import Confusion
 from .delong import checked_scores
 from .draws import Resampler, defined, draw_counts
 from .intervals import Comparison, Interval, comparison_without_variance, without_variance
-from .measures import DEFINITIONS, find_measure
+from .measures import find_measure
 from .plan import Plan
 from .statistic import Statistic, each_draw, find_metric
-
-AREAS = tuple(key for key, measure in DEFINITIONS.items() if measure.needs == "scores")
 
 
 def bootstrap_interval(

@@ -61,12 +61,6 @@ class Uncertainty:
             return bootstrap_interval(y_true, scores, key, threshold, **options)
         return self._recall(bootstrap_interval, (model,), key)
 
-    def area(self, model: str, metric: str) -> Interval:
-        return self.interval(model, metric)
-
-    def measure(self, model: str, key: str, threshold: float, counts: Confusion) -> Interval:
-        return self.interval(model, key, threshold)
-
     def difference(self, a: str, b: str, key: str) -> Comparison:
         """Return model a's value minus model b's, of a measure that needs no threshold."""
         return self._recall(bootstrap_difference, (a, b), key)
