@@ -26,6 +26,7 @@ class _Samples:
     index: Sequence[Any]
     positive: Bools
     called: dict[str, Bools]
+    negative_labels: tuple[Any, ...]
 
 
 def _one_matrix(value: Any, name: str) -> Confusion:
@@ -91,7 +92,8 @@ class CountsState(ClassifierState):
             positive=classes.positive,
             negative=classes.negative,
         )
-        state._rows = _Samples(row_index(len(positive), y_true, *models.values()), positive, called)
+        index = row_index(len(positive), y_true, *models.values())
+        state._rows = _Samples(index, positive, called, classes.negative_labels)
         return state
 
     @property
@@ -128,3 +130,8 @@ class CountsState(ClassifierState):
         if self.prevalence is not None:
             proposal.value.at_prevalence(self.prevalence)
         return proposal.value
+
+
+def negative_labels_of(state: CountsState) -> tuple[Any, ...]:
+    """Return the labels that count as negative, where they are known."""
+    return () if state._rows is None else state._rows.negative_labels

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from ..metrics import Calibration, ClassMatrix, Confusion, Sweep, calibration, sweep
 from ..metrics.arrays import Floats, Ints, by_model, check_rows_match, column, plain
 from ..metrics.class_matrix import count_classes
+from ..metrics.frames import as_array, is_table, named_columns
 from ..metrics.labels import class_codes, class_position, classes_of, list_labels
 from ..metrics.predictions import input_name, row_index
 from ..metrics.probabilities import (
@@ -188,6 +189,15 @@ class MulticlassState(ModelState):
 
 def _by_model(y_pred: Any) -> dict[str, Any]:
     """A table of numbers is one model's probabilities; a table of text has a column a model."""
-    is_table = not isinstance(y_pred, Mapping) and not is_one_a_row(y_pred)
-    is_text = isinstance(y_pred, pd.DataFrame) and y_pred.select_dtypes("number").shape[1] == 0
-    return {"model": y_pred} if is_table and not is_text else by_model(y_pred, "y_pred")
+    if isinstance(y_pred, Mapping) or is_one_a_row(y_pred) or _holds_classes(y_pred):
+        return by_model(y_pred, "y_pred")
+    return {"model": y_pred}
+
+
+def _holds_classes(table: Any) -> bool:
+    def is_numeric(values: Any) -> bool:
+        is_categorical = str(getattr(values, "dtype", "")) == "category"
+        kind = pd.api.types.infer_dtype(as_array(values))
+        return not is_categorical and kind not in ("string", "boolean")
+
+    return is_table(table) and not any(is_numeric(values) for _, values in named_columns(table))

@@ -118,6 +118,7 @@ def test_clicking_a_class_or_a_cell_shows_that_problem():
     tn, fp, fn, tp = sk.confusion_matrix(y == "b", called == "b").ravel()
     assert list(panel(widget, MatrixPlot)._numbers.text[:4]) == [str(n) for n in (tp, fp, fn, tn)]
     assert f"AUC {sk.roc_auc_score(y == 'b', chances[:, 1]):.3f}" in text(widget)
+    assert "b against the rest" in text(widget)
     click(panel(widget, ChoosingMatrix), 0.6, 0.9)
     assert (widget.state.positive, widget.state.negative) == ("c", "a")
     pair = np.isin(y, ["a", "c"])
@@ -158,3 +159,23 @@ def test_decision_values_say_where_the_models_own_boundary_is():
     points = bw.datasets.twelve_points()
     assert "own boundary is at 0" in text(bw.BoundaryExplorer(SVC(), *points))
     assert "own boundary" not in text(bw.BoundaryExplorer(LogisticRegression(), *points))
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+def test_any_librarys_tables(library):
+    module = pytest.importorskip(library)
+    make = module.table if library == "pyarrow" else module.DataFrame
+    y, chances = classified(0)
+    truth, called = make({"y": y.tolist()})["y"], np.array(CLASSES)[chances.argmax(axis=1)]
+    backwards = make({name: chances[:, i] for i, name in reversed([*enumerate(CLASSES)])})
+    state = bw.MulticlassExplorer(truth, backwards).state
+    assert state.cross_entropy == pytest.approx(sk.log_loss(y, chances))
+    state = bw.MulticlassExplorer(truth, make({"m": called.tolist(), "true": y.tolist()})).state
+    assert state.models == ("m", "true")
+    assert state.matrix.accuracy == sk.accuracy_score(y, called)
+    data = make({"x": X, "y": Y})
+    r2 = bw.RegressionExplorer(data["y"], data).to_frame().set_index("model").r2
+    assert r2.to_dict() == pytest.approx({"x": sk.r2_score(Y, X), "y": 1})
+    line = bw.RegressionExplorer.from_predictor(data["x"], data["y"]).state
+    line.fit_least_squares()
+    assert line.slope == pytest.approx(np.polyfit(X, Y, 1)[0])

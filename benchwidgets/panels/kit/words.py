@@ -1,5 +1,6 @@
 """Write numbers and names for people to read."""
 
+from collections.abc import Iterable
 from math import floor, inf, isfinite, isinf, isnan, log10
 
 UNDEFINED = "undefined"
@@ -39,24 +40,36 @@ def interval(low: float, high: float) -> str:
     if isnan(low) or isnan(high):
         return "none"
     width, size = high - low, max(abs(low), abs(high))
-    if not 1e-12 * max(size, 1e-3) < width < 0.01 * max(1, min(size, 1e300) / 100):
+    last_digit = 0.001 if size < 1000 else 1 if size < 1e12 else size / 100  # of `rate`
+    if not 1e-12 * max(size, 1e-3) < width < 10 * last_digit:
         return f"{rate(low)} to {rate(high)}"
-    return f"{to_within(low, width / 10)} to {to_within(high, width / 10)}"
+    return " to ".join(to_within(end, min(width, abs(end) or inf) / 10) for end in (low, high))
 
 
 def to_within(value: float, error: float) -> str:
     """Write a number with enough digits to be off by no more than half of `error`."""
-    if not (value and 0 < error < inf and isfinite(value)):
+    if not (0 < error < inf and isfinite(value)):
         return quantity(value)
     decimals = -floor(log10(error))
+    if not round(value, decimals):
+        return "0"
     if 1e-6 <= abs(value) < 1e12 and decimals <= 15:
         return signed(f"{value:,.{max(decimals, 0)}f}")
     return signed(f"{value:.{min(max(decimals + floor(log10(abs(value))), 0), 16)}e}")
 
 
+def distinct(values: Iterable[float], digits: int = 3) -> list[str]:
+    """Write numbers with as many digits as it takes for different ones to look different."""
+    numbers = [float(value) for value in values]
+    different = {value for value in numbers if not isnan(value)}
+    while len({quantity(value, digits) for value in different}) < len(different):
+        digits += 1
+    return [quantity(value, digits) for value in numbers]
+
+
 def percent(share: float) -> str:
     """Write a share as a percentage."""
-    digits = 3 if share < 0.999 or share == 1 else 6
+    digits = max(3, 1 - floor(log10(1 - share))) if 1e-12 < 1 - share < 0.001 else 3
     return f"{quantity(100 * share, digits)}%"
 
 

@@ -89,6 +89,8 @@ class ClassROC(Plot):
             LegendKey("line", theme.ACCENT, f"AUC {rate(sweep.roc_auc)}", strong=True),
             LegendKey("dot", theme.INK, "the matrix’s calls"),
         ]
+        rival = "the rest" if state.negative is None else state.negative
+        keys.append(LegendKey("none", theme.MUTED, f"{state.positive} against {rival}"))
         self.caption("ROC curve", keys)
 
 

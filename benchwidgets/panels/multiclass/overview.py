@@ -65,7 +65,9 @@ def per_class(state: MulticlassState, view: MulticlassView) -> TableCard:
         chosen = state.classes.index(state.positive) if "class" in view.shown else None
         return TableContent(["Class", "n", *_MEASURES.values()], body, chosen, note)
 
-    table = TableCard(lambda: f"Each class; accuracy {rate(state.matrix.accuracy)}", rows)
+    table = TableCard(
+        lambda: f"Each class against the rest; overall accuracy {rate(state.matrix.accuracy)}", rows
+    )
     table.widget.add_class("bw-compact")
     return table
 

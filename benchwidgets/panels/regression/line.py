@@ -13,7 +13,7 @@ from ..kit.grips import Grips
 from ..kit.panel import Panel
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import quantity, shorten
+from ..kit.words import shorten, to_within
 
 _HANDLES = np.array([0.12, 0.88])  # across the plot
 _MOST_SQUARES = 80
@@ -35,14 +35,26 @@ def line_controls(state: LineState) -> list[Panel]:
     slope = Binding(lambda: state.slope, lambda new: state._set_line(new, height() - new * centre))
     level = Binding(height, lambda new: state._set_line(state.slope, new - state.slope * centre))
 
-    def written(value: float) -> str:
-        return quantity(state.scale * value)
+    def slider(label: str, low: float, high: float, binding: Binding) -> Panel:
+        def written(value: float) -> str:
+            return to_within(state.scale * value, state.scale * (high - low) / 200)
+
+        return labelled_slider(label, round_steps(low, high, 200), binding, written)
 
     return [
-        labelled_slider("Slope", round_steps(-steepest, steepest, 200), slope, written),
-        labelled_slider("Height", round_steps(y_span.low, y_span.high, 150), level, written),
+        slider("Slope", -steepest, steepest, slope),
+        slider("Height", y_span.low, y_span.high, level),
         Button("Least squares", state.fit_least_squares, primary=True),
     ]
+
+
+def _equation(state: LineState) -> str:
+    """Write the line so that what it predicts is off by a small part of its error at most."""
+    fit, reach = state.residuals, float(np.abs(state._x).max()) or 1
+    error = max(fit.rmse, float(np.ptp(fit.y_true)) / 100) / 20
+    intercept = to_within(state.scale * state.intercept, error)
+    slope = to_within(state.scale * abs(state.slope), error / reach)
+    return f"ŷ = {intercept} {'−' if state.slope < 0 else '+'} {slope} x"
 
 
 class LinePlot(Plot):
@@ -75,10 +87,8 @@ class LinePlot(Plot):
         self.place(self._handles, *ends)
         for grips, x, y in zip(self._grips, *ends, strict=True):
             grips.place(x, y)
-        sign = "−" if state.slope < 0 else "+"
-        intercept, slope = (quantity(state.scale * v) for v in (state.intercept, abs(state.slope)))
         keys = [
-            LegendKey("line", theme.INK, f"ŷ = {intercept} {sign} {slope} x", strong=True),
+            LegendKey("line", theme.INK, _equation(state), strong=True),
             LegendKey("dashed", theme.MUTED, "the mean"),
         ]
         self.caption("Drag the line by its handles", [*keys, self._draw_squares()])

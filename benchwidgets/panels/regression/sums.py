@@ -34,10 +34,9 @@ class SumsPlot(Plot):
         colours = [theme.FAINT, theme.colour_of(state)]
         bars = shapes.boxes(0, [fit.tss, fit.rss], [0.55, 0.05], [0.75, 0.25])
         self.place(self._bars, *bars, colors=colours)
-        labels = [
-            f"TSS {quantity(fit.tss)}, from the mean",
-            f"RSS {quantity(fit.rss)}, from the model",
-        ]
+        # Four digits, so that 1 − RSS / TSS by hand gives the R² that is shown.
+        tss, rss = quantity(fit.tss, 4), quantity(fit.rss, 4)
+        labels = [f"TSS {tss}, from the mean", f"RSS {rss}, from the model"]
         self.place(self._labels, 0, [0.75, 0.25], text=labels)
         self.caption("Sums of squared errors")
 

@@ -13,9 +13,9 @@ from ..kit.controls import Binding, Dropdown, PlayButtons, bind, labelled_slider
 from ..kit.panel import Panel, controls
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import plural, quantity, rate
+from ..kit.words import distinct, plural, rate
 
-_MOST_SCORE_TICKS = 7
+_LETTERS_ALONG_AN_AXIS = 30
 
 
 def step_of(state: ThresholdState) -> int:
@@ -50,7 +50,7 @@ def narration(state: ThresholdState, view: ClassifierView) -> str:
         return "Nothing is called positive yet. Each step moves the threshold past the next score."
     counts = sweep.at(sweep.thresholds[step - 1 : step + 1])
     positives, negatives = np.diff(counts.tp)[0], np.diff(counts.fp)[0]
-    rising = np.unique(state.predictions.scores[state.model])
+    rising = distinct(np.unique(state.predictions.scores[state.model]), 6)
     score = rising[step - 1 if state.lower_is_positive else -step]
     if positives and negatives:
         who = f"is a tie of {plural(positives, 'positive')} and {plural(negatives, 'negative')}"
@@ -61,7 +61,7 @@ def narration(state: ThresholdState, view: ClassifierView) -> str:
     else:
         who = f"belongs to {plural(negatives, 'negative')}"
         moves = "the curve goes right", "recall stays and precision cannot rise"
-    return f"The score {quantity(score, 6)} {who}, so {moves[view.curve == 'pr']}."
+    return f"The score {score} {who}, so {moves[view.curve == 'pr']}."
 
 
 class GrowingCurve(Plot):
@@ -149,8 +149,9 @@ class PairGrid(Plot):
 
 
 def _score_axis(scores: Floats, label: str) -> Span:
-    every = -(-len(scores) // _MOST_SCORE_TICKS)
-    ticks = {i + 0.5: quantity(scores[i], 2) for i in range(0, len(scores), every)}
+    texts = distinct(scores, 2)
+    every = -(-len(scores) * (1 + max(map(len, texts))) // _LETTERS_ALONG_AN_AXIS)
+    ticks = {i + 0.5: texts[i] for i in range(0, len(scores), every)}
     return Span(0, len(scores), label, ticks, grid=False)
 
 

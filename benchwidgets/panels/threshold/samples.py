@@ -3,11 +3,12 @@
 from math import ceil
 
 from ...state.classifier import ClassifierState
+from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
 from ..kit.controls import Binding, Dropdown, Stepper, bind
 from ..kit.panel import Panel, cards, controls
 from ..kit.readouts import TableCard, TableContent
-from ..kit.words import plural, signed
+from ..kit.words import distinct, plural
 from .naming import CELL_NAMES
 
 _PAGE = 10
@@ -25,10 +26,11 @@ def samples(state: ClassifierState, view: ClassifierView) -> list[Panel]:
     def rows() -> TableContent:
         first = (page() - 1) * _PAGE
         shown = state.samples(view.cell).iloc[first : first + _PAGE]
-        body = [
-            [str(name), *(signed(f"{score:.6g}") for score in scores)]
-            for name, scores in zip(shown.index, shown.to_numpy(), strict=True)
-        ]
+        body = [[str(name)] for name in shown.index]
+        if isinstance(state, ThresholdState):
+            # Enough digits to see on which side of the threshold each lies.
+            scores = distinct([*shown["score"], state.threshold], 6)
+            body = [[*row, score] for row, score in zip(body, scores, strict=False)]
         part = f"{first + 1:,} to {first + len(body):,} of them. " * (count() > _PAGE)
         note = f"{part}In Python: state.samples({view.cell!r})"
         return TableContent(
