@@ -1,5 +1,7 @@
 """The state of a classifier that has no scores: predicted classes, or just four counts."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self

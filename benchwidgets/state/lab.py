@@ -34,19 +34,20 @@ class LabState(State):
     random_state = Setting(splitter_seed)
 
     def __repr__(self) -> str:
-        values = (f"{name}={getattr(self, name)!r}" for name in self._settings_in_use)
+        values = (f"{name}={getattr(self, name)!r}" for name in settings_in_use(self))
         return f"LabState({self.experiment!r}, {', '.join(values)})"
 
     @property
     def studies(self) -> Studies:
         """The studies of the present experiment, simulated when first asked for."""
-        values = [getattr(self, name) for name in self._settings_in_use]
+        values = [getattr(self, name) for name in settings_in_use(self)]
         n_studies = self.n_studies or _USUAL_STUDIES[self.experiment]
         return _simulate(self.experiment, *values, n_studies, self.random_state)
 
-    @property
-    def _settings_in_use(self) -> tuple[str, ...]:
-        return _EXPERIMENTS[self.experiment][1]
+
+def settings_in_use(state: LabState) -> tuple[str, ...]:
+    """Return the names of the settings that the present experiment takes."""
+    return _EXPERIMENTS[state.experiment][1]
 
 
 @lru_cache(maxsize=32)

@@ -10,7 +10,7 @@ import pandas as pd
 import traitlets
 from numpy.typing import ArrayLike
 
-from ..metrics import Calibration, ClassMatrix, Confusion, Sweep, calibration, sweep
+from ..metrics import Calibration, ClassMatrix, Confusion, Sweep, calibration, cross_entropy, sweep
 from ..metrics.arrays import Floats, Ints, by_model, check_rows_match, column, plain
 from ..metrics.class_matrix import count_classes
 from ..metrics.frames import as_array, is_table, named_columns
@@ -29,7 +29,7 @@ _MOST_CLASSES = 200
 
 
 @dataclass(frozen=True, eq=False)
-class _Model:
+class Calls:
     """One model's calls and, if it gave any, probabilities, by position in the classes."""
 
     classes: tuple[Any, ...]
@@ -51,9 +51,9 @@ class _Model:
     def losses(self) -> Floats:
         return losses(self.true, self.probabilities)
 
-    @property
+    @cached_property
     def cross_entropy(self) -> float:
-        return float(self.losses.mean())
+        return cross_entropy(self.true, self.probabilities)
 
     @cached_property
     def n_tied(self) -> int:
@@ -90,14 +90,14 @@ class MulticlassState(ModelState):
             )
         true = class_codes(labels, order, "y_true")
 
-        def model(name: str) -> _Model:
+        def model(name: str) -> Calls:
             if name in calls:
-                return _Model(order, true, class_codes(calls[name], order, name))
+                return Calls(order, true, class_codes(calls[name], order, name))
             own, table = tables[name]
             if set(own) != set(order):
                 raise ValueError(f"{name} has other classes than the first model. Align them.")
             table = table[:, [own.index(label) for label in order]]
-            return _Model(order, true, table.argmax(axis=1), table)
+            return Calls(order, true, table.argmax(axis=1), table)
 
         self._models = dict(zip(given, map(model, inputs), strict=True))
         self._index = row_index(len(labels), y_true, *given.values())
@@ -171,7 +171,7 @@ class MulticlassState(ModelState):
         )
 
     @property
-    def _selected(self) -> _Model:
+    def _selected(self) -> Calls:
         return self._models[self.model]
 
     @traitlets.validate("positive", "negative")
@@ -185,6 +185,11 @@ class MulticlassState(ModelState):
         elif label == self.positive:
             raise ValueError(f"{label!r} is the positive class. Choose another, or None.")
         return self.classes[class_position(label, self.classes)]
+
+
+def calls_of(state: MulticlassState) -> Mapping[str, Calls]:
+    """Return each model's calls."""
+    return state._models
 
 
 def _by_model(y_pred: Any) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The states of RegressionExplorer: models' predictions, or a line that is drawn by hand."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -59,6 +59,15 @@ class RegressionState(ModelState):
         return self._y_pred[model]
 
 
+class Points(NamedTuple):
+    """What a line is drawn through, in the original units."""
+
+    x: Floats
+    y: Floats
+    x_name: str
+    y_name: str
+
+
 class LineState(RegressionState):
     """One predictor and a line. `slope` and `intercept` are settable, in y's original units."""
 
@@ -66,20 +75,29 @@ class LineState(RegressionState):
     intercept = Setting(number, 0.0)
 
     def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
-        self._x, y_true = read_only(numbers(x, "x")), numbers(y, "y")
+        along, y_true = read_only(numbers(x, "x")), numbers(y, "y")
         check_rows_match({"x": x, "y": y})
-        self._names = [str(getattr(v, "name", None) or name) for v, name in ((x, "x"), (y, "y"))]
         super().__init__(y_true, {"line": y_true})
+        names = (str(getattr(v, "name", None) or name) for v, name in ((x, "x"), (y, "y")))
+        self._points = Points(along, self._y_true, *names)
         self.intercept = self.residuals.mean
 
     def fit_least_squares(self) -> None:
         """Move the line to where the RSS is lowest."""
-        self._set_line(*least_squares(self._x, self._y_true))
-
-    def _set_line(self, slope: float, intercept: float) -> None:
-        with self.hold_trait_notifications():
-            self.slope, self.intercept = slope, intercept
+        slope, intercept = least_squares(self._points.x, self._points.y)
+        move_line(self, slope, 0, intercept)
 
     def _predicted_by(self, model: str) -> Floats:
-        predicted: Floats = self.intercept + self.slope * self._x
+        predicted: Floats = self.intercept + self.slope * self._points.x
         return predicted
+
+
+def points_of(state: LineState) -> Points:
+    """Return a state's data."""
+    return state._points
+
+
+def move_line(state: LineState, slope: float, x: float, y: float) -> None:
+    """Give the line this slope, through this point."""
+    with state.hold_trait_notifications():
+        state.slope, state.intercept = slope, y - slope * x

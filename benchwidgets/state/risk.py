@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..metrics import vapnik_bound
-from ..metrics.arrays import Bools, Floats, whole_number
+from ..metrics.arrays import Floats, whole_number
 from ..simulation import wave
 from ..simulation.network import EPOCHS, LAST_EPOCH, Training, train_network
 from .base import Setting, State, count_between, one_of
@@ -46,40 +46,39 @@ class RiskState(State):
         """The network's error on the validation rows, or NaN outside early stopping."""
         return self._risk("validation_error")
 
-    @property
-    def _curves(self) -> dict[str, Floats]:
-        """Each risk at every complexity, or at every recorded epoch."""
-        if self.experiment == "complexity":
-            return _risks_by_complexity(self.n, self.random_state)
-        run = self._training
-        return {
-            "epoch": EPOCHS.astype(float),
-            "empirical_risk": run.training,
-            "validation_error": run.validation,
-            "expected_risk": run.true,
-        }
-
-    @property
-    def _position(self) -> int:
-        if self.experiment == "complexity":
-            return self.complexity - 1
-        return int(np.searchsorted(EPOCHS, self.epoch))
-
-    @property
-    def _rows(self) -> tuple[Floats, Bools]:
-        n = self.n if self.experiment == "complexity" else self.n_network
-        return wave.sample(n, self.random_state)
-
-    @property
-    def _pieces(self) -> wave.Pieces:
-        return _fits(self.n, self.random_state)[self.complexity - 1]
-
-    @property
-    def _training(self) -> Training:
-        return _trained(self.n_network, self.random_state)
-
     def _risk(self, name: str) -> float:
-        return float(self._curves[name][self._position]) if name in self._curves else np.nan
+        curves = risk_curves(self)
+        return float(curves[name][position_of(self)]) if name in curves else np.nan
+
+
+def risk_curves(state: RiskState) -> dict[str, Floats]:
+    """Return each risk at every complexity, or at every recorded epoch."""
+    if state.experiment == "complexity":
+        return _risks_by_complexity(state.n, state.random_state)
+    run = training_of(state)
+    return {
+        "epoch": EPOCHS.astype(float),
+        "empirical_risk": run.training,
+        "validation_error": run.validation,
+        "expected_risk": run.true,
+    }
+
+
+def position_of(state: RiskState) -> int:
+    """Return where the present model is along those curves."""
+    if state.experiment == "complexity":
+        return state.complexity - 1
+    return int(np.searchsorted(EPOCHS, state.epoch))
+
+
+def pieces_of(state: RiskState) -> wave.Pieces:
+    """Return the classifier of the present complexity."""
+    return _fits(state.n, state.random_state)[state.complexity - 1]
+
+
+def training_of(state: RiskState) -> Training:
+    """Return the network's whole run."""
+    return _trained(state.n_network, state.random_state)
 
 
 def _recorded(epoch: int) -> int:

@@ -1,5 +1,7 @@
 """The state that threshold widgets share."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import partial
 from typing import Any

@@ -1,5 +1,7 @@
 """MulticlassExplorer."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -18,7 +20,7 @@ from ..panels.multiclass.loss import loss
 from ..panels.multiclass.one_class import one_class
 from ..panels.multiclass.overview import ChoosingMatrix, comparison, per_class
 from ..state.classifier import tidy_frame
-from ..state.multiclass import MulticlassState
+from ..state.multiclass import MulticlassState, calls_of
 from ..state.view import MulticlassView
 from .base import Widget
 
@@ -91,7 +93,7 @@ class MulticlassExplorer(Widget[MulticlassState]):
             specificity, fpr, fnr, npv, fdr, false_omission_rate, f1, mcc, balanced_accuracy,
             youden_j and prevalence.
         """
-        labels, models = np.array(self.state.classes, dtype=object), self.state._models
+        labels, models = np.array(self.state.classes, dtype=object), calls_of(self.state)
         frame = tidy_frame((name, labels, model.matrix.per_class) for name, model in models.items())
         return frame.rename(columns={"threshold": "class"})
 
@@ -115,9 +117,9 @@ class MulticlassExplorer(Widget[MulticlassState]):
         ]
 
     def _notices(self) -> list[str]:
-        tied = self.state._selected.n_tied
+        tied = calls_of(self.state)[self.state.model].n_tied
         sentence = f"In {plural(tied, 'row')} the top classes tie, and the first of them is called."
-        found = [sentence] * bool(tied)
+        found = [sentence] if tied else []
         matrix = self.state.matrix
         sizes = zip(matrix.classes, matrix.counts.sum(0), matrix.counts.sum(1), strict=True)
         never_true = [label for label, true, called in sizes if called and not true]
@@ -129,4 +131,4 @@ class MulticlassExplorer(Widget[MulticlassState]):
         return found
 
     def _caption(self) -> str:
-        return self.state.model * (self.state.models != ("model",))
+        return "" if self.state.models == ("model",) else self.state.model

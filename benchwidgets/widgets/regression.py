@@ -1,5 +1,7 @@
 """RegressionExplorer."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Self
@@ -14,10 +16,11 @@ from ..panels.kit.panel import Group, Panel, cards, controls
 from ..panels.kit.sections import Section, folded
 from ..panels.regression.line import LinePlot, line_controls
 from ..panels.regression.scatter import PredictedAgainstTrue, ResidualPlot
-from ..panels.regression.sums import MEASURES, SumsPlot, comparison, fit_numbers
+from ..panels.regression.sums import SumsPlot, comparison, fit_numbers
 from ..state.regression import LineState, RegressionState
 from .base import Widget
 
+_COLUMNS = ("rss", "tss", "r2", "rmse", "mae", "squared_correlation")
 _SCALES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100]
 
 
@@ -85,19 +88,16 @@ class RegressionExplorer(Widget[RegressionState]):
             The columns are model, rss, tss, r2, rmse, mae and squared_correlation.
         """
         fits = {model: self.state.residuals_of(model) for model in self.state.models}
-        rows = ([model, *(getattr(fit, key) for key in MEASURES)] for model, fit in fits.items())
-        return pd.DataFrame(rows, columns=["model", *MEASURES])
+        rows = ([model, *(getattr(fit, key) for key in _COLUMNS)] for model, fit in fits.items())
+        return pd.DataFrame(rows, columns=["model", *_COLUMNS])
 
     def _panels(self) -> Sequence[Panel]:
         state = self.state
-        first: Panel
         if isinstance(state, LineState):
-            sliders, first = line_controls(state), LinePlot(state)
+            first: Panel = LinePlot(state)
         else:
-            sliders, first = (
-                [],
-                PredictedAgainstTrue(lambda: state.residuals, partial(theme.colour_of, state)),
-            )
+            first = PredictedAgainstTrue(lambda: state.residuals, partial(theme.colour_of, state))
+        sliders = line_controls(state) if isinstance(state, LineState) else []
         rescale = labelled_slider("Rescale y", _SCALES, bind(state, "scale"), "× {:g}".format)
         sums = Group(bare.VBox(), [SumsPlot(state), fit_numbers(state)], "bw-card", "bw-stack")
         compare = {"compare": Section("Compare models", lambda: [cards(comparison(state))])}
@@ -109,5 +109,6 @@ class RegressionExplorer(Widget[RegressionState]):
 
     def _caption(self) -> str:
         state = self.state
-        parts = [state.model] * (state.model not in ("model", "line"))
-        return ", ".join(parts + [f"y multiplied by {state.scale:g}"] * (state.scale != 1))
+        model = "" if state.model in ("model", "line") else state.model
+        scale = "" if state.scale == 1 else f"y multiplied by {state.scale:g}"
+        return ", ".join(filter(None, [model, scale]))

@@ -11,7 +11,7 @@ from ..panels.kit.sections import folded
 from ..panels.risk.model import ModelPlot
 from ..panels.risk.risks import RiskCurves, risk_numbers
 from ..panels.risk.toolbar import story, toolbar
-from ..state.risk import RiskState
+from ..state.risk import RiskState, risk_curves
 from .base import Widget
 
 
@@ -80,7 +80,7 @@ class RiskExplorer(Widget[RiskState]):
             The columns are complexity, empirical_risk, expected_risk and bound; or for early
             stopping epoch, empirical_risk, validation_error and expected_risk.
         """
-        frame = pd.DataFrame(self.state._curves)
+        frame = pd.DataFrame(risk_curves(self.state))
         return frame.astype({frame.columns[0]: int})
 
     def _panels(self) -> Sequence[Panel]:

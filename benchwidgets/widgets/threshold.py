@@ -1,5 +1,7 @@
 """The constructors that widgets made from labels and scores share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 

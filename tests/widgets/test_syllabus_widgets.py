@@ -113,7 +113,7 @@ def test_clicking_a_class_or_a_cell_shows_that_problem():
     called = np.array(CLASSES)[chances.argmax(axis=1)]
     widget = bw.MulticlassExplorer(y, chances, classes=CLASSES)
     macro = table(widget, "Each class")[4]
-    assert macro["F1"] == f"{sk.f1_score(y, called, average='macro'):.3f}"
+    assert macro["F1 score"] == f"{sk.f1_score(y, called, average='macro'):.3f}"
     click(panel(widget, ChoosingMatrix), -0.2, 0.6)
     tn, fp, fn, tp = sk.confusion_matrix(y == "b", called == "b").ravel()
     assert list(panel(widget, MatrixPlot)._numbers.text[:4]) == [str(n) for n in (tp, fp, fn, tn)]

@@ -79,8 +79,7 @@ class _Page:
                 (plot_width - margin["left"] - margin["right"]) / width,
                 (plot_height - margin["top"] - margin["bottom"]) / height,
             )
-            halo = "bw-halo" in plot.widget._dom_classes
-            replay(plot.figure, self.figure.add_axes(box, facecolor="none"), halo)
+            replay(plot.figure, self.figure.add_axes(box, facecolor="none"), plot.halo)
 
     def _card(self, card: Plot | Readings | TableCard, x: float, y: float) -> float:
         title, width = card.title if isinstance(card, Plot) else card.title(), _width(card)

@@ -42,11 +42,15 @@ class Plot(Panel):
         self,
         *,
         wide: bool = False,
+        halo: bool = False,
         height: int | None = None,
         margins: dict[str, int] | None = None,
     ) -> None:
-        """Make a square figure, unless it is `wide` or has a `height` in pixels."""
-        self.wide, self.height = wide, height or (HEIGHT if wide else None)
+        """Make a square figure, unless it is `wide` or has a `height` in pixels.
+
+        `halo` rims its labels in the colour of the paper, so that they can lie over lines.
+        """
+        self.wide, self.halo, self.height = wide, halo, height or (HEIGHT if wide else None)
         self.title = ""
         self.keys: Sequence[LegendKey] = ()
         self.x = self.y = Span()
@@ -70,7 +74,8 @@ class Plot(Panel):
             self.figure.display_toolbar = False
         self._heading, self._legend = bare.HTML(), bare.HTML()
         box = bare.VBox([self._heading, self.figure, self._legend])
-        super().__init__(box, "bw-card", *["bw-wide"] * wide)
+        classes = {"bw-card": True, "bw-wide": wide, "bw-halo": halo}
+        super().__init__(box, *filter(classes.get, classes))
 
     def refresh(self) -> None:
         if not self.figure.marks:  # all at once, rather than a message for each
@@ -84,8 +89,9 @@ class Plot(Panel):
         self.title, self.keys = title, keys
         self._heading.value = element("div", "bw-title", title)
         entries = "".join(
-            f'<span class="{"bw-strong" * key.strong}"><i class="bw-key bw-key-{key.shape}" '
-            f'style="color:{key.colour}"></i>{escape(key.text)}</span>'
+            f'<span class="{"bw-strong" if key.strong else ""}">'
+            f'<i class="bw-key bw-key-{key.shape}" style="color:{key.colour}"></i>'
+            f"{escape(key.text)}</span>"
             for key in keys
         )
         self._legend.value = f'<div class="bw-legend">{entries}</div>'

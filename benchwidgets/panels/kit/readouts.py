@@ -66,7 +66,7 @@ class Readings(Panel):
 
     def draw(self) -> None:
         self.widget.value = element("div", "bw-title", self.title()) + "".join(
-            f'<div class="bw-number{" bw-headline" * line.headline}">'
+            f'<div class="bw-number{" bw-headline" if line.headline else ""}">'
             f"<div>{escape(line.label)}{element('div', 'bw-note', line.note)}</div>"
             f"<b>{escape(line.value)}</b></div>"
             for line in self.lines()
@@ -79,7 +79,7 @@ class TableCard(Panel):
     def __init__(
         self, title: str | Callable[[], str], rows: Callable[[], TableContent], *, wide: bool = True
     ) -> None:
-        super().__init__(bare.HTML(), "bw-card", *["bw-wide"] * wide)
+        super().__init__(bare.HTML(), "bw-card", *(["bw-wide"] if wide else []))
         self.title = title if callable(title) else lambda: title
         self.rows = rows
         self.wide = wide

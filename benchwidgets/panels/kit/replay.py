@@ -30,7 +30,7 @@ def replay(figure: bqplot.Figure, axes: Axes, halo: bool = False) -> None:
         elif type(mark) is bqplot.Scatter:
             _dots(mark, axes, style)
         elif type(mark) is bqplot.Label:
-            rim = [withStroke(linewidth=4 * POINTS, foreground="white")] * halo
+            rim = [withStroke(linewidth=4 * POINTS, foreground="white")] if halo else []
             _labels(mark, axes, style | {"path_effects": rim})
         elif type(mark) is bqplot.Image:
             _image(mark, axes, style)

@@ -17,9 +17,8 @@ class EstimatesPlot(Plot):
     """A histogram of the studies for each method, with its mean, beside the truth."""
 
     def __init__(self, state: LabState) -> None:
-        super().__init__(wide=True, margins={"left": 150, "top": 26})
+        super().__init__(wide=True, halo=True, margins={"left": 150, "top": 26})
         self.state = state
-        self.widget.add_class("bw-halo")
         self._histograms = self.area([theme.ACCENT], opacity=0.45)
         self._truth = self.line(theme.INK, 2, "dashed")
         self._spreads = self.line(theme.ACCENT, 3)
@@ -73,19 +72,15 @@ def summary(state: LabState) -> TableCard:
     def rows() -> TableContent:
         studies, is_leakage = state.studies, state.experiment != "schemes"
         sign, estimated = (-1, "accuracy") if is_leakage else (1, "error")
-        body = [
-            [
-                method,
-                *[percent(studies.accuracy(method))] * is_leakage,
-                signed(f"{round(sign * studies.bias(method), 3) + 0.0:+.3f}"),
-                f"{studies.spread(method):.3f}",
-                *[f"{studies.n_fits[method]:,}"] * (not is_leakage),
-            ]
-            for method in studies.estimates
-        ]
-        header = (
-            ["", "Accuracy", "Bias", "Spread"] if is_leakage else ["", "Bias", "Spread", "Fits"]
-        )
+        header = ["Accuracy", "Bias", "Spread"] if is_leakage else ["Bias", "Spread", "Fits"]
+
+        def row(method: str) -> list[str]:
+            bias = signed(f"{round(sign * studies.bias(method), 3) + 0.0:+.3f}")
+            spread = f"{studies.spread(method):.3f}"
+            if is_leakage:
+                return [method, percent(studies.accuracy(method)), bias, spread]
+            return [method, bias, spread, f"{studies.n_fits[method]:,}"]
+
         accuracy = studies.accuracy()
         truth, mean = (
             ("accuracy", percent(accuracy)) if is_leakage else ("risk", f"{1 - accuracy:.3f}")
@@ -96,7 +91,7 @@ def summary(state: LabState) -> TableCard:
         )
         if state.experiment == "patients" or (not is_leakage and "neighbor" in state.learner):
             note += f" It is measured on {FRESH_ROWS:,} fresh rows a study."
-        return TableContent(header, body, note=note)
+        return TableContent(["", *header], [*map(row, studies.estimates)], note=note)
 
     return TableCard("Against the truth", rows, wide=False)
 

@@ -1,6 +1,6 @@
 """The controls of ResamplingLab."""
 
-from ...state.lab import LabState
+from ...state.lab import LabState, settings_in_use
 from ..kit.controls import Dropdown, Stepper, bind, labelled_slider
 from ..kit.panel import Panel, Swap, column, controls
 
@@ -31,13 +31,13 @@ def toolbar(state: LabState) -> Panel:
         return labelled_slider(*_SLIDERS[name], bind(state, name), "{:,g}".format, film="never")
 
     def sliders() -> list[Panel]:
-        return [controls(*(slider(name) for name in state._settings_in_use if name in _SLIDERS))]
+        return [controls(*(slider(name) for name in settings_in_use(state) if name in _SLIDERS))]
 
     learner = Dropdown("Learner", _LEARNERS, bind(state, "learner"))
     return column(
         controls(
             Dropdown("Experiment", _EXPERIMENTS, bind(state, "experiment")),
-            learner.only_when(lambda: "learner" in state._settings_in_use),
+            learner.only_when(lambda: "learner" in settings_in_use(state)),
             Stepper("Seed", bind(state, "random_state")),
         ),
         Swap(lambda: state.experiment, sliders),

@@ -5,7 +5,7 @@ from math import ceil, isnan
 import numpy as np
 
 from ...metrics.probabilities import loss_shares
-from ...state.multiclass import MulticlassState
+from ...state.multiclass import MulticlassState, calls_of
 from ..kit import shapes, theme
 from ..kit.panel import Panel, Swap, cards
 from ..kit.plot import LegendKey, Plot
@@ -42,7 +42,8 @@ class LossPlot(Plot):
     def draw(self) -> None:
         if not self.changed("bars", self.state.model):
             return
-        losses, mean = np.sort(self.state._selected.losses)[::-1], self.state.cross_entropy
+        calls = calls_of(self.state)[self.state.model]
+        losses, mean = np.sort(calls.losses)[::-1], calls.cross_entropy
         n, n_infinite = len(losses), int(np.isinf(losses).sum())
         top = 1.1 * losses[n_infinite:].max(initial=0) or 1
         self.set_axes(
@@ -53,11 +54,11 @@ class LossPlot(Plot):
         steps = shapes.staircase(np.append(ranks[1:], n), losses[ranks].clip(max=top))
         self.place(self._bars, *shapes.down_to_axis(*steps))
         self.place(self._mean, *(([], []) if n_infinite else ([0, n], [mean, mean])))
-        infinite = f"∞ for {plural(n_infinite, 'sample')}" * bool(n_infinite)
+        infinite = f"∞ for {plural(n_infinite, 'sample')}" if n_infinite else ""
         self.pin(self._infinite, 0, 1, text=[infinite])
         worst = ceil(n / 10)
         share = _share(loss_shares(losses)[:worst].sum())
-        keys = [LegendKey("dashed", theme.INK, "the mean")] * (not n_infinite)
+        keys = [] if n_infinite else [LegendKey("dashed", theme.INK, "the mean")]
         keys.append(LegendKey("solid", theme.ACCENT, f"share of the worst {worst:,}: {share}"))
         self.caption(f"Cross-entropy {rate(mean)}", keys)
 

@@ -59,7 +59,7 @@ class ClassMatrixPlot(Plot):
         pixels[..., 3] = np.where(matrix.counts > 0, 20 + 150 * np.nan_to_num(shares), 0)
         self.paint(self._shading, pixels)
 
-        rows, columns = np.nonzero(matrix.counts * (k <= _MOST_WITH_TEXT))
+        rows, columns = np.nonzero((matrix.counts > 0) & (k <= _MOST_WITH_TEXT))
         if values == "counts":
             texts = [_count(count, k) for count in matrix.counts[rows, columns]]
         else:

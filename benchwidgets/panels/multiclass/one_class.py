@@ -14,6 +14,7 @@ from ..kit.readouts import note
 from ..kit.span import Span
 from ..kit.words import plural, rate, shorten
 from ..threshold.matrix import MatrixOf
+from ..threshold.naming import CURVE_AXES
 
 _THE_REST = -1
 
@@ -65,7 +66,7 @@ class ClassROC(Plot):
     def __init__(self, state: MulticlassState) -> None:
         super().__init__()
         self.state = state
-        self.set_axes(Span(label="False positive rate"), Span(label="True positive rate"))
+        self.set_axes(*CURVE_AXES["roc"])
         self._fill = self.area([theme.ACCENT], opacity=0.12)
         self.place(self.line(theme.MUTED, 1.5, "dashed"), [0, 1], [0, 1])
         self._curve = self.line(theme.ACCENT, 3)

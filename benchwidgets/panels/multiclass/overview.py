@@ -4,14 +4,15 @@ from typing import Final
 
 import numpy as np
 
-from ...state.multiclass import MulticlassState
+from ...metrics import MEASURES
+from ...state.multiclass import MulticlassState, calls_of
 from ...state.view import MulticlassView
 from ..kit import shapes, theme
 from ..kit.readouts import TableCard, TableContent
 from ..kit.words import UNDEFINED, quantity, rate
 from .matrix import ClassMatrixPlot
 
-_MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_NAMES = {key: MEASURES[key].name for key in ("precision", "recall", "f1")}
 _AVERAGES: Final = ("macro", "weighted", "micro")
 
 
@@ -51,19 +52,19 @@ def per_class(state: MulticlassState, view: MulticlassView) -> TableCard:
 
     def rows() -> TableContent:
         matrix, each = state.matrix, state.matrix.per_class
-        columns = [[rate(value) for value in getattr(each, key)] for key in _MEASURES]
+        columns = [[rate(value) for value in getattr(each, key)] for key in _NAMES]
         body = [
             [str(label), quantity(n), *values]
             for label, n, *values in zip(state.classes, each.n_positive, *columns, strict=True)
         ]
         for how in _AVERAGES:
-            averages = (rate(matrix.average(key, how)) for key in _MEASURES)
+            averages = (rate(matrix.average(key, how)) for key in _NAMES)
             body.append([f"{how.capitalize()} average", "", *averages])
         note = "Macro counts each class alike, and weighted by its size. Micro equals the accuracy."
         if any(UNDEFINED in row for row in body):
             note += " Precision is undefined for a class never called, recall for one never true."
         chosen = state.classes.index(state.positive) if "class" in view.shown else None
-        return TableContent(["Class", "n", *_MEASURES.values()], body, chosen, note)
+        return TableContent(["Class", "n", *_NAMES.values()], body, chosen, note)
 
     table = TableCard(
         lambda: f"Each class against the rest; overall accuracy {rate(state.matrix.accuracy)}", rows
@@ -83,7 +84,7 @@ def comparison(state: MulticlassState) -> TableCard:
                 rate(model.matrix.average("f1", "macro")),
                 "no probabilities" if model.table is None else rate(model.cross_entropy),
             ]
-            for name, model in state._models.items()
+            for name, model in calls_of(state).items()
         ]
         header = ["Model", "Accuracy", "Macro F1", "Cross-entropy"]
         return TableContent(header, body, state.models.index(state.model))

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ...state.regression import LineState
+from ...state.regression import LineState, move_line, points_of
 from ...state.stops import round_steps
 from ..kit import shapes, theme
 from ..kit.cloud import Cloud
@@ -21,19 +21,16 @@ _MOST_SQUARES = 80
 
 def line_controls(state: LineState) -> list[Panel]:
     """Return the line's keyboard twins, and the button that fits it."""
-    centre, x_span, y_span = (
-        float(state._x.mean()),
-        Span.around(state._x),
-        Span.around(state._y_true),
-    )
+    points = points_of(state)
+    centre, x_span, y_span = float(points.x.mean()), Span.around(points.x), Span.around(points.y)
     steepest = 2 * (y_span.high - y_span.low) / (x_span.high - x_span.low)
 
     def height() -> float:
         return state.intercept + state.slope * centre
 
     # The line turns about the middle of the data, not about x = 0, which may be far away.
-    slope = Binding(lambda: state.slope, lambda new: state._set_line(new, height() - new * centre))
-    level = Binding(height, lambda new: state._set_line(state.slope, new - state.slope * centre))
+    slope = Binding(lambda: state.slope, lambda new: move_line(state, new, centre, height()))
+    level = Binding(height, lambda new: move_line(state, state.slope, centre, new))
 
     def slider(label: str, low: float, high: float, binding: Binding) -> Panel:
         def written(value: float) -> str:
@@ -50,7 +47,7 @@ def line_controls(state: LineState) -> list[Panel]:
 
 def _equation(state: LineState) -> str:
     """Write the line so that what it predicts is off by a small part of its error at most."""
-    fit, reach = state.residuals, float(np.abs(state._x).max()) or 1
+    fit, reach = state.residuals, float(np.abs(points_of(state).x).max()) or 1
     error = max(fit.rmse, float(np.ptp(fit.y_true)) / 100) / 20
     intercept = to_within(state.scale * state.intercept, error)
     slope = to_within(state.scale * abs(state.slope), error / reach)
@@ -62,7 +59,7 @@ class LinePlot(Plot):
 
     def __init__(self, state: LineState) -> None:
         super().__init__()
-        self.state = state
+        self.state, self._points = state, points_of(state)
         self._squares = self.area([theme.ACCENT], opacity=0.14)
         self._sticks = self.line(theme.ACCENT, 1.2)
         self._mean = self.line(theme.MUTED, 1.5, "dashed")
@@ -72,13 +69,13 @@ class LinePlot(Plot):
         self._grips = [Grips(self, partial(self._drag, end)) for end in (0, 1)]
 
     def draw(self) -> None:
-        state, fit = self.state, self.state.residuals
+        state, fit, points = self.state, self.state.residuals, self._points
         if self.changed("points", state.scale):
-            x_name, y_name = (shorten(name, 24) for name in state._names)
             self.set_axes(
-                Span.around(state._x, x_name, 0.08), Span.around(fit.y_true, y_name, 0.25)
+                Span.around(points.x, shorten(points.x_name, 24), 0.08),
+                Span.around(fit.y_true, shorten(points.y_name, 24), 0.25),
             )
-            self._cloud.place(state._x, fit.y_true)
+            self._cloud.place(points.x, fit.y_true)
             self.place(self._mean, [self.x.low, self.x.high], [fit.mean] * 2)
         across = np.linspace(0, 1, 201)
         up = self.y.to_unit(self._heights(across))
@@ -94,16 +91,16 @@ class LinePlot(Plot):
         self.caption("Drag the line by its handles", [*keys, self._draw_squares()])
 
     def _draw_squares(self) -> LegendKey:
-        state, fit = self.state, self.state.residuals
-        rows = slice(None, None, -(-len(state._x) // _MOST_SQUARES))
-        x, true = self.x.to_unit(state._x[rows]), self.y.to_unit(fit.y_true[rows])
+        fit, points = self.state.residuals, self._points
+        rows = slice(None, None, -(-len(points.x) // _MOST_SQUARES))
+        x, true = self.x.to_unit(points.x[rows]), self.y.to_unit(fit.y_true[rows])
         predicted = self.y.to_unit(fit.y_pred[rows])
         side = np.abs(true - predicted) * np.where(x < 0.5, 1, -1)  # toward the middle
         squares = np.clip(shapes.boxes(x, x + side, true, predicted), 0, 1)
         look = {"colors": [theme.ACCENT] * len(x), "fill_opacities": [0.1] * len(x)}
         self.pin(self._squares, *squares, **look)
         self.pin(self._sticks, *shapes.segments(x, true, x, predicted.clip(0, 1)))
-        some = f" of {len(x)} rows" * (len(x) < len(state._x))
+        some = f" of {len(x)} rows" if len(x) < len(points.x) else ""
         return LegendKey("pale", theme.ACCENT, f"squared residuals{some}")
 
     def _heights(self, across: np.ndarray) -> np.ndarray:
@@ -114,5 +111,4 @@ class LinePlot(Plot):
         x, heights = self.x.from_unit(_HANDLES), self._heights(_HANDLES)
         heights[end] = y
         left, right = heights / self.state.scale
-        slope = (right - left) / (x[1] - x[0])
-        self.state._set_line(slope, left - slope * x[0])
+        move_line(self.state, (right - left) / (x[1] - x[0]), x[0], left)

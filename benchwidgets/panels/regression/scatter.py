@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...metrics import Residuals
-from ...state.regression import LineState, RegressionState
+from ...state.regression import LineState, RegressionState, points_of
 from ..kit import theme
 from ..kit.cloud import Cloud
 from ..kit.plot import LegendKey, Plot
@@ -58,7 +58,7 @@ class ResidualPlot(Plot):
         values = fit.values
         reach = np.abs(values).max()
         if isinstance(state, LineState):  # fixed axes, so that dragging moves the points
-            along, label = state._x, shorten(state._names[0], 24)
+            along, label = points_of(state).x, shorten(points_of(state).x_name, 24)
             reach = max(reach, np.ptp(fit.y_true))
         else:
             along, label = fit.y_pred, "Predicted"

@@ -9,9 +9,8 @@ from ..kit.readouts import Reading, Readings, TableCard, TableContent
 from ..kit.span import Span
 from ..kit.words import quantity, rate
 
-MEASURES = {
+_NAMES = {
     "rss": "RSS",
-    "tss": "TSS",
     "r2": "R²",
     "rmse": "RMSE",
     "mae": "MAE",
@@ -46,7 +45,7 @@ def fit_numbers(state: RegressionState) -> Readings:
 
     def lines() -> list[Reading]:
         fit = state.residuals
-        about_r2 = "1 − RSS / TSS" + "; worse than the mean" * (fit.r2 < -1e-12)
+        about_r2 = "1 − RSS / TSS; worse than the mean" if fit.r2 < -1e-12 else "1 − RSS / TSS"
         about_r = "not R²: it forgives any shift or scaling"
         if isnan(fit.squared_correlation):
             about_r = "the predictions are constant" if fit.tss else "the truth is constant"
@@ -62,14 +61,13 @@ def fit_numbers(state: RegressionState) -> Readings:
 
 def comparison(state: RegressionState) -> TableCard:
     """Return the table of every model."""
-    keys = [key for key in MEASURES if key != "tss"]
 
     def row(model: str) -> list[str]:
         fit = state.residuals_of(model)
         writers = {"r2": rate, "squared_correlation": rate}
-        return [model, *(writers.get(key, quantity)(getattr(fit, key)) for key in keys)]
+        return [model, *(writers.get(key, quantity)(getattr(fit, key)) for key in _NAMES)]
 
-    header = ["Model", *(MEASURES[key] for key in keys)]
+    header = ["Model", *_NAMES.values()]
     return TableCard(
         "Models",
         lambda: TableContent(header, [*map(row, state.models)], state.models.index(state.model)),

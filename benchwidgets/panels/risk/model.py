@@ -4,7 +4,7 @@ import numpy as np
 
 from ...simulation import wave
 from ...simulation.network import GRID
-from ...state.risk import RiskState
+from ...state.risk import RiskState, pieces_of, position_of, training_of
 from ..kit import theme
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
@@ -28,34 +28,28 @@ class ModelPlot(Plot):
 
     def draw(self) -> None:
         state = self.state
-        x, y = state._rows
-        n, x, y = len(x), x[:_MOST_DOTS], y[:_MOST_DOTS]
+        n = state.n if state.experiment == "complexity" else state.n_network
+        x, y = wave.sample(min(n, _MOST_DOTS), state.random_state)
         if state.experiment == "complexity":
-            pieces = state._pieces
+            pieces = pieces_of(state)
             self.place(self._model, pieces.edges.repeat(2)[1:-1], pieces.calls.repeat(2))
             called = pieces.predict(x)
         else:
-            self.place(self._model, GRID, state._training.chances[state._position])
-            called = state._training.calls[state._position, :_MOST_DOTS]
+            run, position = training_of(state), position_of(state)
+            self.place(self._model, GRID, run.chances[position])
+            called = run.calls[position, :_MOST_DOTS]
         jitter = 0.12 * (np.arange(len(x)) * 0.618 % 1 - 0.5)
         for mark, rows, level in zip(self._dots, (y, ~y), (1.13, -0.13), strict=True):
             fills = [mark.stroke if ok else theme.PAPER for ok in called[rows] == y[rows]]
-            size = 50 if len(x) <= 100 else 20
-            self.place(
-                mark,
-                x[rows],
-                level + jitter[rows],
-                colors=fills or [mark.stroke],
-                default_size=size,
-            )
-        self.caption(
-            "The model on its training rows",
-            [
-                LegendKey("line", theme.ACCENT, "model"),
-                LegendKey("line", theme.FAINT, "truth"),
-                LegendKey("dot", theme.POSITIVE, "positive"),
-                LegendKey("dot", theme.NEGATIVE, "negative"),
-                LegendKey("ring", theme.MUTED, "error"),
-                *[LegendKey("none", theme.MUTED, f"{len(x)} of {n:,} rows drawn")] * (n > len(x)),
-            ],
-        )
+            look = {"colors": fills or [mark.stroke], "default_size": 50 if n <= 100 else 20}
+            self.place(mark, x[rows], level + jitter[rows], **look)
+        keys = [
+            LegendKey("line", theme.ACCENT, "model"),
+            LegendKey("line", theme.FAINT, "truth"),
+            LegendKey("dot", theme.POSITIVE, "positive"),
+            LegendKey("dot", theme.NEGATIVE, "negative"),
+            LegendKey("ring", theme.MUTED, "error"),
+        ]
+        if n > len(x):
+            keys.append(LegendKey("none", theme.MUTED, f"{len(x)} of {n:,} rows drawn"))
+        self.caption("The model on its training rows", keys)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...simulation.network import LAST_EPOCH, N_VALIDATION
 from ...simulation.wave import BEST_RISK
-from ...state.risk import MOST_PIECES, RiskState
+from ...state.risk import MOST_PIECES, RiskState, position_of, risk_curves
 from ..kit import theme
 from ..kit.cursor import Cursor
 from ..kit.plot import LegendKey, Plot
@@ -48,7 +48,7 @@ class RiskCurves(Plot):
 
     def draw(self) -> None:
         state, names = self.state, _NAMES[self.state.experiment]
-        curves = state._curves
+        curves, position = risk_curves(state), position_of(state)
         if state.experiment == "complexity":
             ticks = {float(h): str(h) for h in (1, 2, 4, 10, 20, MOST_PIECES)}
             x, y = Span(1, MOST_PIECES, "Complexity, h", ticks, log=True), Span(label="Error rate")
@@ -63,7 +63,7 @@ class RiskCurves(Plot):
         heights = {name: np.where(curves[name] <= 1, curves[name], np.nan) for name in names}
         for name, line in self._lines.items():
             self.place(line, *((along, heights[name]) if name in names else ([], [])))
-        self._cursor.place(along[state._position], [h[state._position] for h in heights.values()])
+        self._cursor.place(along[position], [h[position] for h in heights.values()])
         keys = [
             LegendKey("line" if _LINES[name][1] == "solid" else "dashed", _LINES[name][0], label)
             for name, label in names.items()
@@ -100,4 +100,6 @@ def _about_the_bound(state: RiskState) -> str:
         return "it needs more rows than the complexity"
     if state.bound >= 1:
         return "vacuous: no error rate exceeds 1"
-    return "holds with probability 0.95" + "; but guessing gives 0.5" * (state.bound >= 0.5)
+    return "holds with probability 0.95" + (
+        "; but guessing gives 0.5" if state.bound >= 0.5 else ""
+    )

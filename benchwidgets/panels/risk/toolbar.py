@@ -1,7 +1,7 @@
 """The controls of RiskExplorer."""
 
 from ...simulation.network import EPOCHS, LAST_EPOCH, N_UNITS
-from ...state.risk import MOST_PIECES, RiskState
+from ...state.risk import MOST_PIECES, RiskState, training_of
 from ..kit.controls import Button, Dropdown, Stepper, bind, labelled_slider
 from ..kit.panel import Panel, Swap, column, controls
 
@@ -13,7 +13,7 @@ def toolbar(state: RiskState) -> Panel:
     """Return the list of experiments, and the present one's sliders."""
 
     def stop_at_the_best() -> None:
-        state.epoch = state._training.best_epoch
+        state.epoch = training_of(state).best_epoch
 
     def sliders() -> list[Panel]:
         if state.experiment == "complexity":

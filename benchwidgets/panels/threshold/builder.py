@@ -14,6 +14,7 @@ from ..kit.panel import Panel, controls
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import distinct, plural, rate
+from .naming import CURVE_AXES
 
 _LETTERS_ALONG_AN_AXIS = 30
 
@@ -82,12 +83,11 @@ class GrowingCurve(Plot):
         if is_roc:
             roc = state.sweep.roc_curve
             line = x, y = roc.fpr[: step + 1], roc.tpr[: step + 1]
-            self.set_axes(Span(label="False positive rate"), Span(label="True positive rate"))
         else:
             pr = state.sweep.pr_curve
             x, y = pr.recall[:step], pr.precision[:step]
             line = shapes.staircase(x, y)
-            self.set_axes(Span(label="Recall"), Span(label="Precision"))
+        self.set_axes(*CURVE_AXES[self.view.curve])
         self.place(self._chance, [0, 1], [0, 1] if is_roc else [state.sweep.prevalence] * 2)
         self.place(self._fill, *(shapes.down_to_axis(*line) if step else ([], [])), colors=colour)
         self.place(self._line, *line, colors=colour)
@@ -134,18 +134,13 @@ class PairGrid(Plot):
         passed = np.arange(len(negatives)) < state.observed.fp
         for mark, share in ((self._passed, wins * passed), (self._ahead, wins * ~passed)):
             self.place(mark, *_cells(share), colors=[colour])
-        self.caption(
-            "Positive-negative pairs",
-            [
-                LegendKey("solid", colour, "the positive ranks first; a tie counts half"),
-                LegendKey(
-                    "none",
-                    theme.INK,
-                    f"AUC = {wins.sum():g} of {wins.size} pairs = {rate(state.sweep.roc_auc)}",
-                    strong=True,
-                ),
-            ],
-        )
+        auc = state.sweep.roc_auc
+        sum_up = f"AUC = {auc * wins.size:g} of {wins.size} pairs = {rate(auc)}"
+        keys = [
+            LegendKey("solid", colour, "the positive ranks first; a tie counts half"),
+            LegendKey("none", theme.INK, sum_up, strong=True),
+        ]
+        self.caption("Positive-negative pairs", keys)
 
 
 def _score_axis(scores: Floats, label: str) -> Span:

@@ -14,8 +14,8 @@ from ...state.view import ClassifierView
 from ..kit import shapes, theme
 from ..kit.grips import Grips
 from ..kit.plot import LegendKey, Plot
-from ..kit.span import Span
 from ..kit.words import percent, rate
+from .naming import CURVE_AXES
 
 _CLICK_REACH = 0.03
 
@@ -23,15 +23,13 @@ _CLICK_REACH = 0.03
 class CurvePlot(Plot):
     """Drag or click along the selected curve to set the threshold; click another to select it."""
 
-    x_label: str
-    y_label: str
     area_name: str
     kind: Literal["roc", "pr"]
 
     def __init__(self, state: ThresholdState, view: ClassifierView) -> None:
         super().__init__()
         self.state, self.view = state, view
-        self.set_axes(Span(label=self.x_label), Span(label=self.y_label))
+        self.set_axes(*CURVE_AXES[self.kind])
         self._fill = self.area([theme.ACCENT], opacity=0.12)
         self.chance = self.line(theme.MUTED, 1.5, "dashed")
         self._band = self.area([theme.ACCENT], opacity=0.3)

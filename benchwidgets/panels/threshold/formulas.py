@@ -16,20 +16,11 @@ from ..kit.words import quantity, rate
 from .naming import at_prevalence
 
 _CELL = re.compile("TP|FP|FN|TN")
-_ALSO = {
-    "recall": "sensitivity, TPR, power",
-    "precision": "PPV",
-    "fpr": "FPR, α",
-    "fnr": "FNR, β",
-    "npv": "NPV",
-    "fdr": "FDR",
-    "false_omission_rate": "FOR",
-}
 
 
 def formulas(state: ClassifierState, view: ClassifierView) -> list[Panel]:
     """Return the list of measures and the chosen one's formula."""
-    names = {k: f"{m.name} ({_ALSO[k]})" if k in _ALSO else m.name for k, m in MEASURES.items()}
+    names = {k: _listed(m) for k, m in MEASURES.items()}
     return [
         controls(Dropdown("Measure", names, bind(view, "measure"))),
         cards(Formula(state, view)),
@@ -52,7 +43,9 @@ class Formula(Readings):
             element("div", "bw-title", self.title())
             + f'<div class="bw-formula">{"<span>=</span>".join(sides)}</div>'
             + element("div", "bw-sentence", self._synonyms())
-            + element("div", "bw-note", f"Undefined: {measure.undefined_when}." * isnan(value))
+            + element(
+                "div", "bw-note", f"Undefined: {measure.undefined_when}." if isnan(value) else ""
+            )
         )
 
     @property
@@ -74,6 +67,11 @@ class Formula(Readings):
             Reading(measure.formula, value, f"= {filled}", headline=True),
             Reading(self._synonyms(), ""),
         ]
+
+
+def _listed(measure: Measure) -> str:
+    short = [name for name in measure.synonyms if len(name) < 12 and "−" not in name]
+    return f"{measure.name} ({', '.join(short)})" if short else measure.name
 
 
 def _typeset(measure: Measure, write: Callable[[str], str]) -> str:

@@ -7,8 +7,13 @@ from ...state.classifier import ClassifierState
 from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
 from ..kit.readouts import Reading
+from ..kit.span import Span
 from ..kit.words import class_name, percent, quantity, rate
 
+CURVE_AXES = {
+    "roc": (Span(label=MEASURES["fpr"].name), Span(label="True positive rate")),
+    "pr": (Span(label=MEASURES["recall"].name), Span(label=MEASURES["precision"].name)),
+}
 CELL_NAMES = {
     "tp": "true positive",
     "fp": "false positive",

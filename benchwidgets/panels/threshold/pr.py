@@ -17,8 +17,6 @@ from .naming import at_prevalence, measure_line
 class PRPlot(CurvePlot):
     """The precision-recall staircase, its baseline, and the operating point."""
 
-    x_label = "Recall"
-    y_label = "Precision"
     area_name = "AP"
     kind = "pr"
 

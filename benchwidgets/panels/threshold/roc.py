@@ -19,8 +19,6 @@ from .naming import measure_line
 class ROCPlot(CurvePlot):
     """The ROC curve, the diagonal of chance, and the operating point."""
 
-    x_label = "False positive rate"
-    y_label = "True positive rate"
     area_name = "AUC"
     kind = "roc"
 
@@ -66,7 +64,9 @@ class ROCPlot(CurvePlot):
     def _draw_hull(self) -> LegendKey:
         models = self.state.models
         self.place(self._hull, *shapes.thin(*joint_hull(map(self.sweep_of, models))))
-        return LegendKey("line", theme.INK, "convex hull" + " of all models" * (len(models) > 1))
+        return LegendKey(
+            "line", theme.INK, "convex hull of all models" if len(models) > 1 else "convex hull"
+        )
 
     def _draw_cost_line(self) -> LegendKey:
         state = self.state

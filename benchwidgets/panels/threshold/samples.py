@@ -31,11 +31,10 @@ def samples(state: ClassifierState, view: ClassifierView) -> list[Panel]:
             # Enough digits to see on which side of the threshold each lies.
             scores = distinct([*shown["score"], state.threshold], 6)
             body = [[*row, score] for row, score in zip(body, scores, strict=False)]
-        part = f"{first + 1:,} to {first + len(body):,} of them. " * (count() > _PAGE)
+        part = f"{first + 1:,} to {first + len(body):,} of them. " if count() > _PAGE else ""
         note = f"{part}In Python: state.samples({view.cell!r})"
-        return TableContent(
-            [str(shown.index.name or "Index"), *["Score"] * shown.shape[1]], body, note=note
-        )
+        header = [str(shown.index.name or "Index"), *shown.columns.map(str.capitalize)]
+        return TableContent(header, body, note=note)
 
     cells = {cell: f"{cell.upper()}, {name}s" for cell, name in CELL_NAMES.items()}
     pager = Stepper("Page", Binding(page, bind(view, "page").write))

@@ -23,9 +23,8 @@ class ScorePlot(Plot):
     """Positives above the axis and negatives below. The four regions are the four cells."""
 
     def __init__(self, state: ThresholdState) -> None:
-        super().__init__(margins={"left": 30, "right": 16})
+        super().__init__(halo=True, margins={"left": 30, "right": 16})
         self.state = state
-        self.widget.add_class("bw-halo")
         colours = (theme.POSITIVE, theme.NEGATIVE)
         # Every bar is hatched, and the correct part is then painted over.
         self._hatching = [self.line(colour, 1.2) for colour in colours]
