@@ -13,7 +13,8 @@ from .bounds import vapnik_bound
 from .class_matrix import ClassMatrix
 from .confusion import Confusion
 from .curves import Sweep, average_precision, roc_auc, sweep
-from .delong import auc_interval, compare_auc
+from .decisions import DecisionCurve, decision_curve
+from .delong import auc_interval, compare_auc, compare_auc_unpaired
 from .intervals import Band, Comparison, Interval, wilson_interval
 from .leading import Lead, leading_models
 from .measures import MEASURES, Measure
@@ -21,14 +22,18 @@ from .points import PRCurve, ROCCurve
 from .predictions import Predictions
 from .probabilities import Calibration, calibration, cross_entropy
 from .regression import Residuals, r2, residuals, rss
+from .reliability import CalibrationSummary, brier, calibration_summary
+from .significance import compare_calls, holm
 
 __all__ = [
     "MEASURES",
     "Band",
     "Calibration",
+    "CalibrationSummary",
     "ClassMatrix",
     "Comparison",
     "Confusion",
+    "DecisionCurve",
     "Interval",
     "Lead",
     "Measure",
@@ -41,10 +46,16 @@ __all__ = [
     "average_precision",
     "bootstrap_difference",
     "bootstrap_interval",
+    "brier",
     "calibration",
+    "calibration_summary",
     "compare_auc",
+    "compare_auc_unpaired",
+    "compare_calls",
     "cross_entropy",
     "curve_band",
+    "decision_curve",
+    "holm",
     "leading_models",
     "r2",
     "residuals",

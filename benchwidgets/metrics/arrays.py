@@ -203,9 +203,13 @@ def divide(numerator: Any, denominator: Any) -> Any:
         return np.divide(numerator, denominator)
 
 
-def near_one(counts: Iterable[Any], size: Any) -> list[Any]:
-    """Divide by the power of two just above `size`, which changes no digit of any ratio."""
+def in_float_range(counts: Iterable[Any], size: Any) -> list[Any]:
+    """Return counts as floats. Of an extreme `size`, rescale them so that their products fit.
+
+    The factor is a power of two, which changes no digit of any ratio.
+    """
     exponent = np.frexp(size)[1]
+    exponent = np.where(np.abs(exponent) > 100, exponent, 0)
     return [np.ldexp(count, -exponent, dtype=float) for count in counts]
 
 

@@ -43,9 +43,10 @@ def bootstrap_interval(
     y_true, y_score, pos_label, inclusive, lower_is_positive
         As in `sweep`.
     metric : str or function, default "roc_auc"
-        "roc_auc", "partial_auc", "average_precision", "pr_auc_integral" or any of `MEASURES`. A
-        function is called as ``metric(y_true, y_score)`` with booleans for the classes, and with
-        calls in place of the scores if there is a threshold.
+        "roc_auc", "partial_auc", "average_precision", "pr_auc_integral", any of `MEASURES`,
+        "net_benefit", or a field of `CalibrationSummary`. A function is called as
+        ``metric(y_true, y_score)`` with booleans for the classes, and with calls in place of the
+        scores if there is a threshold.
     threshold : float, optional
         Needed for a measure of the confusion matrix. An area covers every threshold.
     level : float, default 0.95

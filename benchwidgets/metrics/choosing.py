@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints, near_one, number
+from .arrays import Floats, Ints, in_float_range, number
 from .confusion import Confusion
 from .labels import list_labels
 
@@ -61,7 +61,7 @@ def _within(counts: Confusion, constraint: str, limit: float) -> Floats:
 def upper_hull(x: Any, y: Any) -> Ints:
     """Return the positions of the corners of a rising curve's upper convex hull."""
     kept = np.flatnonzero(np.append(True, (np.diff(x) != 0) | (np.diff(y) != 0)))
-    x, y = (near_one([values], np.max(values))[0] for values in (x, y))
+    x, y = (in_float_range([values], np.max(values))[0] for values in (x, y))
     while True:
         run, rise = np.diff(x[kept]), np.diff(y[kept])
         dents = np.flatnonzero(rise[:-1] * run[1:] <= rise[1:] * run[:-1])

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Bools, divide, number, plain
+from .arrays import Bools, divide, fraction, number, plain
 from .labels import truth_and_calls
-from .measures import CELLS, MEASURES
+from .measures import CELLS, DEFINITIONS, MEASURES
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -119,6 +119,19 @@ class Confusion:
         costs = number(cost_fp, "cost_fp", low=0), number(cost_fn, "cost_fn", low=0)
         return plain(divide(costs[0] * self.fp + costs[1] * self.fn, self.n))
 
+    def net_benefit(self, threshold: float) -> Any:
+        """Return the true positives a sample, less the false ones at the threshold's exchange rate.
+
+        A threshold t, from 0 to just below 1, says that a false positive costs t / (1 − t) of a
+        true one.
+
+        Examples
+        --------
+        >>> Confusion(tp=4, fp=1, fn=2, tn=5).net_benefit(0.5)
+        0.25
+        """
+        return DEFINITIONS["net_benefit"](self, exchange_threshold(threshold))
+
     def at_prevalence(self, prevalence: ArrayLike) -> Confusion:
         """Return the counts expected of as many samples at another prevalence.
 
@@ -155,6 +168,11 @@ class Confusion:
 for _measure in MEASURES.values():
     for _name in (_measure.key, *_measure.aliases):
         setattr(Confusion, _name, property(_measure, doc=f"{_measure.name}: {_measure.formula}."))
+
+
+def exchange_threshold(threshold: object) -> float:
+    """Return the threshold of a net benefit."""
+    return 0.0 if number(threshold, "threshold") == 0 else fraction(threshold, "threshold")
 
 
 def cell_rows(positive: Bools, called: Bools) -> dict[str, Bools]:

@@ -17,6 +17,7 @@ from .labels import truth
 from .measures import Measure
 from .points import PRCurve, ROCCurve
 from .ranking import Ranking, Steps
+from .risks import Risks
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -214,6 +215,21 @@ class Sweep:
         weight = (1 - share) / share * steps.n_positive / steps.n_negative
         return replace(steps, negative_weight=weight)
 
+    @cached_property
+    def _risks(self) -> Risks:
+        if reason := why_not_probabilities(self):
+            raise ValueError(reason)
+        values = np.unique(np.concatenate([side.values for side in self._ranking.classes]))
+        positives, negatives = (
+            1.0 * np.diff(side.below(np.searchsorted(side.values, values, "right")), prepend=0)
+            for side in (self._ranking.positives, self._ranking.negatives)
+        )
+        if self._prevalence is not None:
+            n = self.n_positive + self.n_negative
+            positives *= n * self._prevalence / self.n_positive
+            negatives *= n * (1 - self._prevalence) / self.n_negative
+        return Risks(values, positives, negatives)
+
 
 def sweep(
     y_true: ArrayLike,
@@ -298,11 +314,11 @@ def average_precision(
     return swept.average_precision
 
 
-def require_both_classes(n_positive: float, n_negative: float) -> None:
+def require_both_classes(n_positive: float, n_negative: float, name: str = "y_true") -> None:
     """Raise if a class is missing."""
     if not (n_positive and n_negative):
         raise ValueError(
-            f"y_true has no {'negative' if n_positive else 'positive'} samples, and a curve or "
+            f"{name} has no {'negative' if n_positive else 'positive'} samples, and a curve or "
             "area needs both classes. Check the labels and pos_label."
         )
 
@@ -317,8 +333,32 @@ def check_max_fpr(max_fpr: object) -> float:
 
 def value_of(measure: Measure, sweep: Sweep, *parameter: float) -> float:
     """Return a measure that needs more than counts; NaN if it is undefined."""
+    if measure.needs == "probabilities":
+        return float(measure(sweep._risks, *parameter))
     has_both = sweep.n_positive and sweep.n_negative
     return float(measure(sweep._steps, *parameter)) if has_both else nan
+
+
+def risks_of(sweep: Sweep) -> Risks:
+    """Return a sweep's probabilities. A prevalence reweights the classes, and changes none."""
+    return sweep._risks
+
+
+def why_not_probabilities(sweep: Sweep) -> str:
+    """Explain why the scores are not probabilities of the positive class, or return ""."""
+    low, high = sweep._ranking.extent
+    if sweep._ranking.sign < 0:
+        return (
+            "Low scores mean positive here, so they are not probabilities of the positive class. "
+            "If they are the negative class’s probabilities, pass 1 minus them."
+        )
+    if low < 0 or high > 1:
+        return (
+            f"The scores run from {low:.8g} to {high:.8g}, so they are not probabilities, and "
+            "they are never rescaled. Pass the output of predict_proba, divide percentages by "
+            "100, or calibrate the model on other rows first."
+        )
+    return ""
 
 
 def ranking_of(sweep: Sweep) -> Ranking:

@@ -6,16 +6,24 @@ against. Their mean is the AUC, and their variance gives the AUC's.
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import nan, sqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Bools, Floats, check_rows_match, numbers
+from .arrays import Bools, Floats, check_rows_match, fraction, numbers
 from .curves import require_both_classes
 from .distributions import critical_z, normal_p_value
-from .intervals import Comparison, Interval, comparison_without_variance, without_variance
+from .intervals import (
+    NO_VARIANCE,
+    Comparison,
+    Interval,
+    comparison_without_variance,
+    t_comparison,
+    without_variance,
+)
 from .labels import truth
 
 ONE_ROW = "A class has only one row, so there is no interval."
@@ -99,13 +107,64 @@ def compare_auc(
     return Comparison(difference, low, high, z, normal_p_value(z), level, "DeLong")
 
 
+def compare_auc_unpaired(
+    y_a: ArrayLike,
+    score_a: ArrayLike,
+    y_b: ArrayLike,
+    score_b: ArrayLike,
+    level: float = 0.95,
+    *,
+    pos_label: Any = None,
+    lower_is_positive: bool = False,
+) -> Comparison:
+    """Test whether the ROC-AUCs of two independent samples differ, such as two hospitals'.
+
+    As in pROC, DeLong's two variances are added, and `z` is read as Student's t with Welch's
+    degrees of freedom. For two models on the same rows, use `compare_auc`.
+
+    Parameters
+    ----------
+    y_a, score_a, y_b, score_b : array-like
+        Each sample's classes and scores. The difference is a's AUC minus b's.
+    level : float, default 0.95
+    pos_label, lower_is_positive
+        As in `sweep`, for both samples.
+
+    Examples
+    --------
+    >>> a = [0, 0, 0, 0, 1, 1, 1, 1], [1, 2, 3, 5, 4, 6, 7, 8]
+    >>> b = [0, 0, 0, 0, 0, 1, 1, 1, 1, 1], [5, 2, 7, 1, 4, 4, 3, 6, 8, 9]
+    >>> round(compare_auc_unpaired(*a, *b).p_value, 3)
+    0.323
+    """
+    level, samples = fraction(level, "level"), []
+    for name, y, score in (("a", y_a, score_a), ("b", y_b, score_b)):
+        given = {f"score_{name}": score}
+        positive, (scores,) = checked_scores(y, given, pos_label, lower_is_positive, f"y_{name}")
+        require_both_classes(positive.sum(), (~positive).sum(), f"y_{name}")
+        samples.append((*_mean_and_variance(*_placements(positive, scores)), len(scores)))
+    (a, b), variances, n_pairs, sizes = zip(*samples, strict=True)
+    method, variance = "unpaired DeLong", sum(variances)
+    if min(n_pairs) < 2 or not variance:
+        note = ONE_ROW if min(n_pairs) < 2 else NO_VARIANCE
+        return Comparison(a - b, nan, nan, nan, nan, level, method, note)
+    df = 1 / sum((v / variance) ** 2 / (n - 1) for v, n in zip(variances, sizes, strict=True))
+    found = t_comparison(a - b, variance, df, level, method)
+    note = "" if all(variances) else "One sample's estimated variance is 0, so p can be too small."
+    return replace(found, low=max(-1.0, found.low), high=min(1.0, found.high), note=note)
+
+
 def checked_scores(
-    y_true: ArrayLike, scores: dict[str, ArrayLike], pos_label: Any, lower_is_positive: bool
+    y_true: ArrayLike,
+    scores: dict[str, ArrayLike],
+    pos_label: Any,
+    lower_is_positive: bool,
+    name: str = "y_true",
 ) -> tuple[Bools, list[Floats]]:
     """Return which rows are positive, and each input's scores with positives high."""
-    positive, _ = truth(y_true, pos_label)
-    checked = [numbers(values, name) for name, values in scores.items()]
-    check_rows_match({"y_true": y_true, **scores})
+    positive, _ = truth(y_true, pos_label, name)
+    checked = [numbers(values, model) for model, values in scores.items()]
+    check_rows_match({name: y_true, **scores})
     return positive, [-values for values in checked] if lower_is_positive else checked
 
 

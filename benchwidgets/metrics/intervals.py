@@ -11,6 +11,8 @@ import numpy as np
 from .arrays import Floats, fraction, number
 from .distributions import critical_t, critical_z, t_p_value
 
+NO_VARIANCE = "The estimated variance is 0, so there is no interval and no test."
+
 
 @dataclass(frozen=True)
 class Interval:
@@ -178,8 +180,7 @@ def comparison_without_variance(difference: float, level: float, method: str) ->
     if not difference:
         note = "The two models do equally well on every one of these rows."
         return Comparison(0.0, 0.0, 0.0, 0.0, 1.0, level, method, note)
-    note = "The estimated variance is 0, so there is no interval and no test."
-    return Comparison(difference, nan, nan, nan, nan, level, method, note)
+    return Comparison(difference, nan, nan, nan, nan, level, method, NO_VARIANCE)
 
 
 def t_comparison(

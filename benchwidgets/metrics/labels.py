@@ -64,10 +64,10 @@ def choose_classes(found: Sequence[Any], pos_label: Any, name: str = "y_true") -
     return Classes(pos_label, positive, negative, tuple(others))
 
 
-def truth(y_true: ArrayLike, pos_label: Any) -> tuple[Bools, Classes]:
+def truth(y_true: ArrayLike, pos_label: Any, name: str = "y_true") -> tuple[Bools, Classes]:
     """Return which rows are positive, and the classes' names."""
-    labels = column(y_true, "y_true")
-    classes = choose_classes(distinct_labels(labels), pos_label)
+    labels = column(y_true, name)
+    classes = choose_classes(distinct_labels(labels), pos_label, name)
     return classes.is_positive(labels), classes
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from math import inf
+from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, Literal
 
 import numpy as np
 
 from . import areas
-from .arrays import divide, near_one
+from .arrays import divide, in_float_range
 
 CELLS = ("tp", "fp", "fn", "tn")
 
@@ -80,12 +82,12 @@ class Measure:
         )
         return part, whole
 
-    def __call__(self, counts: Any, *parameter: float) -> Any:
+    def __call__(self, counts: Any, *parameter: Any) -> Any:
         """Evaluate on a `Confusion`, or on what else it needs: a float, or an array of them."""
         if self._compute is None:
             value = divide(*self.fraction(counts))
         elif self.needs == "counts":  # so that no product of counts overflows
-            cells = near_one((getattr(counts, cell) for cell in CELLS), counts.n)
+            cells = in_float_range((getattr(counts, cell) for cell in CELLS), counts.n)
             value = self._compute(*cells, *parameter)
         else:
             value = self._compute(counts, *parameter)
@@ -116,6 +118,20 @@ def _area(key: str, name: str, formula: str, **traits: Any) -> Measure:
     """Define a measure of scores, computed by the function of the same name in `areas`."""
     traits |= {"needs": "scores", "_compute": getattr(areas, key)}
     return Measure(key, name, formula, _ONE_CLASS, (), (), **traits)
+
+
+def _of_risks(key: str, name: str, formula: str, undefined_when: str, **traits: Any) -> Measure:
+    """Define a measure of probabilities, computed by the property of the same name on `Risks`."""
+    traits |= {"needs": "probabilities", "_compute": attrgetter(key)}
+    return Measure(key, name, formula, undefined_when, (), (), **traits)
+
+
+def _kappa(tp: Any, fp: Any, fn: Any, tn: Any) -> Any:
+    return divide(2 * (tp * tn - fp * fn), (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn))
+
+
+def _net_benefit(tp: Any, fp: Any, fn: Any, tn: Any, threshold: Any) -> Any:
+    return divide(tp - fp * threshold / (1 - threshold), tp + fp + fn + tn)
 
 
 def _mcc(tp: Any, fp: Any, fn: Any, tn: Any) -> Any:
@@ -190,6 +206,55 @@ _ALL = (
         _compute=lambda tp, fp, fn, tn: divide(tp, tp + fn) - divide(fp, fp + tn),
     ),
     _proportion("prevalence", "Prevalence", _POSITIVES, CELLS, ("base rate", "π₁"), better=None),
+    Measure(
+        "lr_positive", "Positive likelihood ratio", "(TP / (TP + FN)) / (FP / (FP + TN))",
+        "nothing is called positive, or a class has no samples", ("tp",), ("fp",),
+        synonyms=("LR+", "TPR / FPR"),
+        ignores_prevalence=True, range=(0, inf),
+        _compute=lambda tp, fp, fn, tn: divide(tp * (fp + tn), fp * (tp + fn)),
+    ),
+    Measure(
+        "lr_negative", "Negative likelihood ratio", "(FN / (TP + FN)) / (TN / (FP + TN))",
+        "nothing is called negative, or a class has no samples", ("fn",), ("tn",),
+        synonyms=("LR−", "FNR / TNR"),
+        ignores_prevalence=True, range=(0, inf), better="lower",
+        _compute=lambda tp, fp, fn, tn: divide(fn * (fp + tn), tn * (tp + fn)),
+    ),
+    Measure(
+        "diagnostic_odds_ratio", "Diagnostic odds ratio", "(TP × TN) / (FP × FN)",
+        "a row or column of the matrix is empty", ("tp", "tn"), ("fp", "fn"),
+        synonyms=("DOR", "LR+ / LR−"),
+        ignores_prevalence=True, range=(0, inf),
+        _compute=lambda tp, fp, fn, tn: divide(tp * tn, fp * fn),
+    ),
+    Measure(
+        "kappa", "Cohen’s kappa",
+        "2 × (TP × TN − FP × FN) / ((TP + FP) × (FP + TN) + (TP + FN) × (FN + TN))",
+        "every sample is of one class and is called so", CELLS, CELLS,
+        synonyms=("κ", "accuracy beyond chance"),
+        range=(-1, 1), _compute=_kappa,
+    ),
+    Measure(
+        "net_benefit", "Net benefit", "(TP − FP × t / (1 − t)) / (TP + FP + FN + TN)",
+        _WHEN_EMPTY[CELLS], ("tp", "fp"), CELLS,
+        range=(-inf, 1), parameter="threshold", _compute=_net_benefit,
+    ),
+    _of_risks("oe_ratio", "O:E ratio", "observed over expected positives",
+              "every probability is 0", range=(0, inf), better=None),
+    _of_risks("intercept", "Calibration intercept", "the shift of the logits that fits best",
+              "a class has no samples, or a probability of exactly 0 or 1 was wrong",
+              aliases=("calibration_intercept",), range=(-inf, inf), better=None),
+    _of_risks("slope", "Calibration slope", "the stretch of the logits that fits best",
+              "the classes do not overlap, or a probability of exactly 0 or 1 was wrong",
+              aliases=("calibration_slope",), range=(-inf, inf), better=None),
+    _of_risks("brier", "Brier score", "the mean of (probability − outcome)²",
+              _WHEN_EMPTY[CELLS], better="lower"),
+    _of_risks("scaled_brier", "Scaled Brier score", "1 − Brier / (π × (1 − π))",
+              _ONE_CLASS, range=(-inf, 1)),
+    _of_risks("ece", "Expected calibration error", "the mean gap in ten groups of equal size",
+              _WHEN_EMPTY[CELLS], synonyms=("ECE",), better="lower"),
+    _of_risks("ici", "Integrated calibration index", "the mean gap to the loess curve",
+              _WHEN_EMPTY[CELLS], synonyms=("ICI",), better="lower"),
 )  # fmt: skip
 
 DEFINITIONS = {m.key: m for m in _ALL}

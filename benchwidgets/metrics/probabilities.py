@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Ints, check_rows_match, column, locate, numbers, whole_number
+from .curves import Sweep
 from .frames import as_array, is_table
 from .headers import classes_by_header, column_order, headers_of
 from .labels import class_codes, classes_of, distinct_labels, list_labels, truth
+from .ranking import Ranking
 
 _SUM_TOLERANCE = 1e-4
 
@@ -66,7 +68,7 @@ def cross_entropy(
     0.347
     """
     if is_one_a_row(probabilities):
-        positive, chance = _binary(y_true, probabilities, pos_label)
+        positive, chance = checked_probabilities(y_true, probabilities, pos_label)
         return float(losses(positive.astype(int), np.column_stack([1 - chance, chance])).mean())
     if pos_label is not None:
         raise ValueError("pos_label is for one probability a row. For columns, pass classes.")
@@ -86,7 +88,7 @@ def calibration(
     >>> calibration([0, 0, 1, 1], [0.1, 0.7, 0.7, 0.7], n_bins=2).observed.round(2)
     array([0.  , 0.67])
     """
-    positive, chance = _binary(y_true, probabilities, pos_label)
+    positive, chance = checked_probabilities(y_true, probabilities, pos_label)
     inner_edges = np.linspace(0, 1, whole_number(n_bins, "n_bins", low=1) + 1)[1:-1]
     bins = np.searchsorted(inner_edges, chance)
     n = np.bincount(bins)
@@ -151,10 +153,21 @@ def match_columns(
     return wanted, table[:, column_order(headers, wanted, name)]
 
 
-def _binary(y_true: ArrayLike, probabilities: ArrayLike, pos_label: Any) -> tuple[Any, Floats]:
+def checked_probabilities(
+    y_true: ArrayLike, probabilities: ArrayLike, pos_label: Any
+) -> tuple[Any, Floats]:
+    """Return which rows are positive, and each one's probability of being so."""
     positive, chance = truth(y_true, pos_label)[0], _chances(probabilities, "probabilities")
     check_rows_match({"y_true": y_true, "probabilities": probabilities})
     return positive, chance
+
+
+def sweep_probabilities(
+    y_true: ArrayLike, probabilities: ArrayLike, pos_label: Any, inclusive: bool = False
+) -> Sweep:
+    """Check the positive class's probabilities, and sort them."""
+    positive, chances = checked_probabilities(y_true, probabilities, pos_label)
+    return Sweep(Ranking(positive, chances, inclusive=inclusive))
 
 
 def _chances(values: ArrayLike, name: str) -> Floats:

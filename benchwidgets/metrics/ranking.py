@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .arrays import Bools, Floats, near_one, plain
+from .arrays import Bools, Floats, in_float_range, plain
 
 
 class SortedScores:
@@ -60,9 +60,9 @@ class Steps:
         return self.tp_after - self.gained
 
     def rescaled(self) -> "Steps":
-        """Return the same steps with counts near 1, so that their products fit in a float."""
+        """Return the same steps with counts whose products fit in a float."""
         counts = self.gained, self.fp_before, self.fp_after, self.n_positive, self.n_negative
-        return Steps(self.scores, *near_one(counts, max(self.n_positive, self.n_negative)))
+        return Steps(self.scores, *in_float_range(counts, max(self.n_positive, self.n_negative)))
 
 
 class Ranking:

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from .arrays import Bools, Floats, Ints, number
-from .confusion import cell_rows, count_cells
-from .curves import Sweep, check_max_fpr, require_both_classes, value_of
+from .confusion import cell_rows, count_cells, exchange_threshold
+from .curves import Sweep, check_max_fpr, require_both_classes, risks_of, value_of
 from .draws import Resampler
 from .measures import DEFINITIONS, Measure, find_measure
 from .ranking import Ranking
+from .risks import reweighter
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,27 @@ class Statistic:
                 [np.where(steps.n_negative > 0, measure(steps, *limit), nan) for steps in batch]
                 for batch in resampler.rankings(models)
             ]
-            sweeps = (Sweep(Ranking(positive, scores)) for scores in models)
+            sweeps = (self._sweep(positive, scores) for scores in models)
             return [value_of(measure, sweep, *limit) for sweep in sweeps], np.hstack(batches)
+        if measure.needs == "probabilities":
+            estimates = [value_of(measure, self._sweep(positive, scores)) for scores in models]
+            functions = [_of_risks(measure, positive, scores) for scores in models]
+            pooled, values = each_draw(resampler, functions)
+            # Whatever pooling close probabilities did to the estimate, it did to each resample.
+            return estimates, values + np.nan_to_num(np.subtract(estimates, pooled))[:, None]
         calls = self._calls(models)
-        estimates = [measure(count_cells(positive, called)) for called in calls]
-        return estimates, np.array([measure(counts) for counts in resampler.confusions(calls)])
+        rates: list[tuple[float, ...]] = [() for _ in models]
+        if measure.parameter:  # the threshold is an exchange rate too, which only a probability is
+            for scores in models:
+                risks_of(self._sweep(positive, scores))
+            rates = [(exchange_threshold(threshold),) for threshold in self.thresholds]
+        each = zip(calls, resampler.confusions(calls), rates, strict=True)
+        found = [(measure(count_cells(positive, c), *r), measure(d, *r)) for c, d, r in each]
+        return [estimate for estimate, _ in found], np.array([values for _, values in found])
+
+    def _sweep(self, positive: Bools, scores: Floats) -> Sweep:
+        given = -scores if self.turned else scores
+        return Sweep(Ranking(positive, given, lower_is_positive=self.turned))
 
     def _calls(self, models: list[Floats]) -> list[Any]:
         exceeds = np.greater_equal if self.inclusive else np.greater
@@ -86,6 +103,11 @@ def each_draw(
     estimates = [function(np.ones(len(resampler.positive), np.intp)) for function in functions]
     values = [[function(times) for function in functions] for times in resampler.row_weights()]
     return estimates, np.array(values, dtype=float).swapaxes(0, 1)
+
+
+def _of_risks(measure: Measure, positive: Bools, chances: Floats) -> Callable[[Ints], Any]:
+    drawn = reweighter(positive, chances)
+    return lambda times: measure(drawn(times))
 
 
 def _of_rows(function: Callable[..., Any], positive: Bools, given: Any) -> Callable[[Ints], float]:

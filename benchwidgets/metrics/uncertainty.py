@@ -1,16 +1,19 @@
 """Choose the right interval for a set of predictions, and remember the slow ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Literal, TypeVar
 
 from .arrays import fraction
 from .bands import curve_band
 from .bootstrap import bootstrap_counts, bootstrap_difference, bootstrap_interval
 from .confusion import Confusion
+from .curves import Sweep, risks_of
 from .delong import auc_interval, compare_auc
 from .intervals import Band, Comparison, Interval, wilson_interval
 from .measures import DEFINITIONS, find_measure
+from .plan import Plan
 from .predictions import Predictions, shared_sweep
+from .reliability import resampled_band, smooth_band
 
 T = TypeVar("T")
 # Predictions do not tell whether they were held out, so this goes beside every test of them.
@@ -35,49 +38,71 @@ class Uncertainty:
         level: float = 0.95,
         by_group: bool = True,
         inclusive: bool = False,
-        lower_is_positive: bool = False,
+        lower_is_positive: bool | Collection[str] = False,
     ) -> None:
         self.predictions, self.level = predictions, fraction(level, "level")
         self.groups = predictions.groups if by_group else None
-        self._inclusive, self._lower = inclusive, lower_is_positive
+        self._inclusive = inclusive
+        self._lower = set(
+            predictions.scores if lower_is_positive is True else lower_is_positive or ()
+        )
         self._remembered: dict[tuple[Any, ...], Any] = {}
         # Huge data have narrow intervals, which fewer resamples place well enough.
         self.n_resamples = min(1000, max(200, _MOST_DRAWS // len(predictions.y_true) // 100 * 100))
-        self._options: dict[str, Any] = {
-            "level": self.level,
-            "groups": self.groups,
-            "n_resamples": self.n_resamples,
-            "lower_is_positive": lower_is_positive,
-        }
 
     def interval(self, model: str, key: str, threshold: float | None = None) -> Interval:
         """Return the interval of any measure. One of counts needs the threshold."""
-        y_true, scores = self.predictions.y_true, self.predictions.scores[model]
-        if find_measure(key, DEFINITIONS).needs == "counts" and threshold is not None:
-            if self.groups is None:
-                sweep = shared_sweep(self.predictions, model, self._inclusive, self._lower)
-                return counts_interval(sweep.at(threshold), key, self.level)
-            options = {"inclusive": self._inclusive, **self._options}
-            return bootstrap_interval(y_true, scores, key, threshold, **options)
-        return self._recall(bootstrap_interval, (model,), key)
+        measure = find_measure(key, DEFINITIONS)
+        if measure.needs != "counts" or threshold is None:
+            return self._recall(bootstrap_interval, auc_interval, (model,), key)
+        if self.groups is None and not measure.parameter:
+            return counts_interval(self._sweep(model).at(threshold), key, self.level)
+        options = {"threshold": threshold, "inclusive": self._inclusive}
+        return self._resample(bootstrap_interval, (model,), key, **options)
 
     def difference(self, a: str, b: str, key: str) -> Comparison:
         """Return model a's value minus model b's, of a measure that needs no threshold."""
-        return self._recall(bootstrap_difference, (a, b), key)
+        return self._recall(bootstrap_difference, compare_auc, (a, b), key)
 
     def band(self, model: str, curve: Literal["roc", "pr"]) -> Band:
         """Return the pointwise band of a curve."""
-        return self._recall(curve_band, (model,), curve)
+        return self._recall(curve_band, None, (model,), curve)
 
-    def _recall(self, resample: Callable[..., T], models: tuple[str, ...], of: str) -> T:
+    def calibration_band(self, model: str) -> Band:
+        """Return the pointwise band of the smooth calibration curve."""
+        risks, key = risks_of(self._sweep(model)), ("calibration", model)
+        if key not in self._remembered:
+            data = self.predictions.y_true, self.predictions.scores[model]
+            plan = Plan(self.groups, n_resamples=self.n_resamples)
+            self._remembered[key] = (
+                smooth_band(risks, self.level)
+                if self.groups is None
+                else resampled_band(*data, plan, self.level)
+            )
+        band: Band = self._remembered[key]
+        return band
+
+    def _sweep(self, model: str) -> Sweep:
+        return shared_sweep(self.predictions, model, self._inclusive, model in self._lower)
+
+    def _data(self, models: tuple[str, ...]) -> list[Any]:
+        """Return the classes, and each model's scores turned to run the way the first one's do."""
+        lower, scores = models[0] in self._lower, self.predictions.scores
+        turned = (scores[m] if (m in self._lower) == lower else -scores[m] for m in models)
+        return [self.predictions.y_true, *turned]
+
+    def _resample(self, how: Callable[..., T], models: tuple[str, ...], of: str, **more: Any) -> T:
+        more |= {"level": self.level, "groups": self.groups, "n_resamples": self.n_resamples}
+        return how(*self._data(models), of, lower_is_positive=models[0] in self._lower, **more)
+
+    def _recall(self, how: Callable[..., T], delong: Any, models: tuple[str, ...], of: str) -> T:
         if (models, of) not in self._remembered:
-            data = self.predictions.y_true, *(self.predictions.scores[model] for model in models)
-            if of == "roc_auc" and self.groups is None:
-                delong: Any = auc_interval if len(models) == 1 else compare_auc
-                found = delong(*data, self.level, lower_is_positive=self._lower)
-            else:
-                found = resample(*data, of, **self._options)
-            self._remembered[models, of] = found
+            lower = models[0] in self._lower
+            self._remembered[models, of] = (
+                delong(*self._data(models), self.level, lower_is_positive=lower)
+                if of == "roc_auc" and self.groups is None
+                else self._resample(how, models, of)
+            )
         result: T = self._remembered[models, of]
         return result
 

@@ -6,6 +6,7 @@ import pytest
 from sklearn import metrics as sk
 
 from benchwidgets.metrics import MEASURES, Confusion
+from benchwidgets.metrics.measures import CELLS
 from tests.support import exactly, tied_sample
 
 WORKED = Confusion(tp=4, fp=1, fn=2, tn=5)
@@ -30,6 +31,9 @@ def test_measures_agree_with_scikit_learn(seed):
     assert c.balanced_accuracy == exactly(sk.balanced_accuracy_score(y, calls))
     assert c.youden_j == exactly(sk.balanced_accuracy_score(y, calls, adjusted=True))
     assert np.nan_to_num(c.mcc) == exactly(sk.matthews_corrcoef(y, calls))
+    assert c.kappa == exactly(sk.cohen_kappa_score(y, calls))
+    if c.fp and c.tn:
+        assert (c.lr_positive, c.lr_negative) == exactly(sk.class_likelihood_ratios(y, calls))
     assert (c.fpr, c.fnr) == exactly((1 - c.specificity, 1 - c.recall))
     assert (c.fdr, c.false_omission_rate) == exactly((1 - c.precision, 1 - c.npv))
 
@@ -41,6 +45,12 @@ def test_each_definition_is_true_to_itself(measure):
     python = measure.formula.replace("×", "*").replace("−", "-").replace("√", "sqrt")
     for name in (measure.key, *measure.aliases):
         assert getattr(c, name) == exactly(eval(python, {"sqrt": math.sqrt}, counts))
+    lowest, highest = measure.range
+    values = measure(Confusion(**dict(zip(CELLS, np.indices((4, 4, 4, 4)), strict=True))))
+    assert np.nanmin(values) == lowest
+    assert np.nanmax(values) == highest
+    mended = measure(Confusion(tp=8, fp=1, fn=2, tn=20)) - measure(c)
+    assert {"higher": 1, "lower": -1, None: 0}[measure.better] == np.sign(mended)
     unmoved = math.isclose(measure(c), measure(c.at_prevalence(0.01)))
     assert unmoved == measure.ignores_prevalence
 

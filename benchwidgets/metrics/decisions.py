@@ -1,0 +1,94 @@
+"""Decision curves: what acting on a model gains, at each exchange rate between the two errors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats, locate, numbers
+from .curves import Sweep
+from .measures import DEFINITIONS
+from .probabilities import sweep_probabilities
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DecisionCurve:
+    """Net benefit at each threshold, in true positives a sample. Treating none has 0.
+
+    Attributes
+    ----------
+    thresholds : ndarray
+    net_benefit : ndarray
+        Of treating the samples whose probability exceeds the threshold.
+    treat_all : ndarray
+        Of treating every sample.
+
+    Examples
+    --------
+    >>> decision_curve([0, 0, 1, 1], [0.1, 0.6, 0.7, 0.9])
+    DecisionCurve(99 thresholds from 0.01 to 0.99)
+    """
+
+    thresholds: Floats
+    net_benefit: Floats
+    treat_all: Floats
+
+    def __repr__(self) -> str:
+        cuts = self.thresholds
+        if len(cuts) == 1:
+            values = f"net_benefit={self.net_benefit[0]:.4g}, treat_all={self.treat_all[0]:.4g}"
+            return f"DecisionCurve(at {cuts[0]:g}: {values})"
+        return f"DecisionCurve({len(cuts):,} thresholds from {cuts.min():g} to {cuts.max():g})"
+
+
+def decision_curve(
+    y_true: ArrayLike,
+    probabilities: ArrayLike,
+    thresholds: ArrayLike | None = None,
+    inclusive: bool = False,
+    *,
+    pos_label: Any = None,
+) -> DecisionCurve:
+    """Return the net benefit of acting on the probabilities, beside that of treating everyone.
+
+    A threshold t is also an exchange rate: a false positive costs t / (1 − t) of a true one.
+
+    Parameters
+    ----------
+    y_true : array-like
+    probabilities : array-like
+        Of the positive class, from 0 to 1. Other scores are refused, never rescaled.
+    thresholds : array-like, optional
+        From 0 to just below 1. By default 0.01, 0.02, ..., 0.99.
+    inclusive : bool, default False
+        Treat a probability equal to the threshold too, as dcurves does.
+    pos_label : optional
+        As in `sweep`.
+
+    Examples
+    --------
+    >>> curve = decision_curve([0, 0, 1, 1], [0.1, 0.6, 0.7, 0.9], [0.2, 0.5])
+    >>> curve.net_benefit, curve.treat_all
+    (array([0.4375, 0.25  ]), array([0.375, 0.   ]))
+    """
+    return decisions_of(
+        sweep_probabilities(y_true, probabilities, pos_label, inclusive), thresholds
+    )
+
+
+def decisions_of(sweep: Sweep, thresholds: ArrayLike | None = None) -> DecisionCurve:
+    """Return the decision curve of a sweep of probabilities, at the sweep's prevalence."""
+    given: Any = np.arange(1, 100) / 100 if thresholds is None else thresholds
+    cuts = numbers(given if np.ndim(given) else [given], "thresholds").copy()
+    if (wrong := (cuts < 0) | (cuts >= 1)).any():
+        raise ValueError(
+            f"thresholds has {cuts[wrong][0]:g} {locate(given, wrong)}. Pass probabilities from 0 "
+            "to just below 1: write 10% as 0.1."
+        )
+    net_benefit = DEFINITIONS["net_benefit"]
+    return DecisionCurve(
+        cuts, net_benefit(sweep.at(cuts), cuts), net_benefit(sweep.at(cuts * 0 - 1), cuts)
+    )
