@@ -11,6 +11,7 @@ import ipywidgets
 
 from ..panels.kit.frame import Frame
 from ..panels.kit.panel import Panel, close_tree
+from ..panels.playback.projector import project
 from ..state.base import State
 from ..state.view import View
 
@@ -55,6 +56,7 @@ class Widget(ipywidgets.VBox, Generic[S]):
         except BaseException:
             self.close()
             raise
+        project(self._frame)
 
     def _panels(self) -> Sequence[Panel]:
         raise NotImplementedError

@@ -1,11 +1,11 @@
 """Controls. Each shows what `read` returns, and calls `write` only when the user acts."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import ipywidgets
-import numpy as np
 
 from .messages import one_message
 from .panel import Group, Panel, joined
@@ -137,13 +137,17 @@ class Slider(Control):
         """Write the stop at this position."""
         self.binding.write(self._interpret(position))
 
+    def position(self) -> int:
+        """Return the position of the stop that is nearest the bound value."""
+        stops, value = self.stops(), self.binding.read()
+        above = min(bisect_left(stops, value), len(stops) - 1)
+        return above - int(above > 0 and value < stops[above - 1] / 2 + stops[above] / 2)
+
     def _show(self, value: Any) -> None:
-        stops = np.asarray(self.stops())
-        above = min(int(np.searchsorted(stops, value)), len(stops) - 1)
-        nearer_below = above > 0 and value < stops[above - 1] / 2 + stops[above] / 2
-        self.widget.max = max(len(stops) - 1, 1)
-        self.widget.disabled = len(stops) < 2
-        self.widget.value = above - int(nearer_below)
+        n_stops = len(self.stops())
+        self.widget.max = max(n_stops - 1, 1)
+        self.widget.disabled = n_stops < 2
+        self.widget.value = self.position()
 
     def _interpret(self, shown: int) -> Any:
         stops = self.stops()

@@ -2,65 +2,84 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol
 
 import ipywidgets
-import traitlets
 
+from ...state.base import State
 from . import bare
 from .panel import Group, Panel, column, set_class
 from .theme import STYLESHEET
+
+_OWN_STYLES = Path(__file__).with_name("frame.css").read_text(encoding="utf-8")
+
+
+class Audience(Protocol):
+    """Whoever must know when a frame is drawn again or closed."""
+
+    def redrawn(self, by_hand: bool) -> None: ...
+    def leave(self, frame: "Frame") -> None: ...
 
 
 class Frame(Group):
     """Fills a widget's box with panels, and redraws them whenever a state changes."""
 
     def __init__(
-        self, box: ipywidgets.Box, parts: Sequence[Panel], states: Sequence[traitlets.HasTraits]
+        self, box: ipywidgets.Box, parts: Sequence[Panel], states: Sequence[State]
     ) -> None:
-        stylesheet = Panel(bare.HTML(f"<style>{STYLESHEET}</style>"), "bw-hidden")
+        stylesheet = Panel(bare.HTML(f"<style>{STYLESHEET}{_OWN_STYLES}</style>"), "bw-hidden")
         self.banner = bare.HTML()
         super().__init__(box, [Panel(self.banner), column(*parts)], "bw")
         box.children = [*box.children, stylesheet.widget]
-        self._states = list(states)
-        self._acting = False
+        self.states = list(states)
+        self.audience: Audience | None = None
+        self.is_acting = False
+        self.is_waiting = False  # because the browser is drawing it from a film
+        self.is_sound = True  # the last draw got to its end
         self.draw()
         for state in states:
             state.observe(self._state_changed)
 
     def detach(self) -> None:
         """Stop following the states, which other widgets may go on using."""
-        while self._states:
-            self._states.pop().unobserve(self._state_changed)
+        audience, self.audience = self.audience, None
+        while self.states:
+            self.states.pop().unobserve(self._state_changed)
+        if audience is not None:
+            audience.leave(self)
 
     def act(self, action: Callable[[], object]) -> None:
         # One redraw at the end serves however many settings the action changes, and puts a
         # control back if its value was refused.
-        self._acting = True
+        self.is_acting = True
         failure: BaseException | None = None
         try:
             action()
         except Exception as error:
             failure = error
         finally:
-            self._acting = False
-            self._redraw(failure)
+            self.is_acting = False
+            self.redraw(failure, by_hand=True)
 
     def _state_changed(self, change: Any) -> None:
-        if not self._acting:
-            self._redraw()
+        if not self.is_acting:
+            self.redraw()
 
-    def _redraw(self, failure: BaseException | None = None) -> None:
-        if not self._states:
+    def redraw(self, failure: BaseException | None = None, by_hand: bool = False) -> None:
+        """Draw, and show `failure` or any that drawing meets."""
+        if not self.states or (self.is_waiting and failure is None):
             return
-        stale = False
+        self.is_sound = True
         try:
             self.draw()
         except Exception as error:  # Jupyter would bury it in the log console
-            failure, stale = error, True
+            failure, self.is_sound = error, False
             self.forget()
-        set_class(self.widget, "bw-failed", stale)
+        set_class(self.widget, "bw-failed", not self.is_sound)
         self.banner.value = "" if failure is None else _describe(failure)
+        if self.audience is not None:
+            self.audience.redrawn(by_hand)
 
 
 def _describe(failure: BaseException) -> str:

@@ -20,7 +20,6 @@ class Panel:
         self.widget = widget
         self.parent: Panel | None = None
         self.parts: Sequence[Panel] = ()
-        self.is_costly = False  # too slow for a film, so it waits until the hand lets go
         self.director: Callable[[Panel], None] | None = None  # draws it while a film is recorded
         self._shown_when: Callable[[], object] = lambda: True
         self._seen: dict[str, tuple[Any, ...]] = {}
@@ -44,6 +43,12 @@ class Panel:
     def only_when(self, condition: Callable[[], object]) -> Self:
         self._shown_when = condition
         return self
+
+    def walk(self) -> Iterator["Panel"]:
+        """Walk this panel and all those inside it."""
+        yield self
+        for part in self.parts:
+            yield from part.walk()
 
     def shown(self) -> Iterator["Panel"]:
         """Walk this panel and those inside it, passing over hidden ones."""
@@ -143,15 +148,24 @@ def set_class(widget: ipywidgets.DOMWidget, name: str, present: bool) -> None:
     (widget.add_class if present else widget.remove_class)(name)
 
 
+def models_in(value: object) -> list[ipywidgets.Widget]:
+    """Return a widget and all the open ones that it refers to, each before those inside it."""
+    found: dict[ipywidgets.Widget, None] = {}
+
+    def visit(value: object) -> None:
+        if isinstance(value, ipywidgets.Widget):
+            if value.comm is not None and value not in found:
+                found[value] = None
+                visit([getattr(value, name) for name in value.keys])
+        elif isinstance(value, dict | list | tuple):
+            for item in value.values() if isinstance(value, dict) else value:
+                visit(item)
+
+    visit(value)
+    return list(found)
+
+
 def close_tree(value: object) -> None:
     """Close a widget and all that it refers to. ipywidgets closes only the one model."""
-    if isinstance(value, ipywidgets.Widget):
-        if value.comm is not None:
-            referred = [getattr(value, name) for name in value.keys]
-            ipywidgets.Widget.close(value)
-            close_tree(referred)
-    elif isinstance(value, dict):
-        close_tree(list(value.values()))
-    elif isinstance(value, list | tuple):
-        for item in value:
-            close_tree(item)
+    for widget in models_in(value):
+        ipywidgets.Widget.close(widget)

@@ -20,7 +20,9 @@ class Section:
     is_costly: bool = False  # too slow to follow a drag
 
 
-class _Unfolded(Group):
+class Unfolded(Group):
+    """A section that is open."""
+
     def __init__(self, section: Section) -> None:
         super().__init__(bare.VBox(), section.build(), "bw-column", "bw-section")
         self.is_costly = section.is_costly
@@ -49,7 +51,7 @@ def folded(
         def build() -> list[Panel]:
             if name not in view.shown:
                 return []
-            return [_Unfolded(section)]
+            return [Unfolded(section)]
 
         return Swap(lambda: name in view.shown, build)
 
