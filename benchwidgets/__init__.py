@@ -14,11 +14,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from . import datasets, exercises, metrics, resampling
-    from .files import Report, read_predictions, report
     from .metrics import Predictions
+    from .reporting.report import Report, report
+    from .reporting.workbench import Workbench
     from .state.counts import CountsState
     from .state.resampling import ResamplingState
     from .state.threshold import ThresholdState
+    from .tables.reading import read_predictions
     from .widgets.boundary import BoundaryExplorer
     from .widgets.confusion import ConfusionWidget
     from .widgets.cv import CVVisualizer
@@ -31,7 +33,6 @@ if TYPE_CHECKING:
     from .widgets.roc import ROCExplorer
     from .widgets.roc_builder import ROCBuilder
     from .widgets.score_simulator import ScoreSimulator
-    from .widgets.workbench import Workbench
 
 __version__ = "0.1.0"
 
@@ -74,16 +75,16 @@ _HOMES = {
     "ROCBuilder": "widgets.roc_builder",
     "ROCExplorer": "widgets.roc",
     "RegressionExplorer": "widgets.regression",
-    "Report": "files",
+    "Report": "reporting.report",
     "ResamplingLab": "widgets.resampling_lab",
     "ResamplingState": "state.resampling",
     "RiskExplorer": "widgets.risk",
     "ScoreSimulator": "widgets.score_simulator",
     "ThresholdDashboard": "widgets.dashboard",
     "ThresholdState": "state.threshold",
-    "Workbench": "widgets.workbench",
-    "read_predictions": "files",
-    "report": "files",
+    "Workbench": "reporting.workbench",
+    "read_predictions": "tables.reading",
+    "report": "reporting.report",
 }
 
 

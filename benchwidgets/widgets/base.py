@@ -12,6 +12,7 @@ import ipywidgets
 from ..panels.kit.frame import Frame
 from ..panels.kit.panel import Panel, close_tree
 from ..panels.playback.projector import project
+from ..saving import save
 from ..state.base import State
 from ..state.view import View
 
@@ -83,7 +84,7 @@ class Widget(ipywidgets.VBox, Generic[S]):
         file_format = Path(path).suffix.lower().removeprefix(".")
         if file_format not in ("png", "svg", "pdf"):
             raise ValueError(f"Cannot save {str(path)!r}. End the name in .png, .svg or .pdf.")
-        Path(path).write_bytes(self._picture(file_format, dpi))
+        save(path, self._picture(file_format, dpi))
 
     def close(self) -> None:
         """Free everything that the widget made. Its state, and linked widgets, go on working."""

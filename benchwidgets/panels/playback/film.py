@@ -124,15 +124,14 @@ class _Take:
         started, opening, settings = thread_time(), settings_of(self._frames), set[str]()
         tracks: dict[Trait, list[Any]] = {}
         knobs: dict[Grips, list[Any]] = {grips: [] for grips in _all_grips(self._frames)}
-        for self._stop in range(self._n_stops):
-            self._slider.move_to(self._stop)
+        for stop in range(self._n_stops):
+            self._stop = stop
+            self._slider.move_to(stop)
             settings |= moved(opening, self._frames)
             for frame in self._frames:
                 frame.draw()
             for trait in self._changed:
-                tracks.setdefault(trait, [self._opening[trait]] * self._stop).append(
-                    getattr(*trait)
-                )
+                tracks.setdefault(trait, [self._opening[trait]] * stop).append(getattr(*trait))
             for grips, places in knobs.items():
                 places.append(_points(*grips.knobs))
             if self._overruns(thread_time() - started, self._budget.whole):

@@ -1,0 +1,34 @@
+"""Write files so that a failure never destroys what was there."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+@contextmanager
+def replacing(path: str | PathLike[str]) -> Iterator[Path]:
+    """Give a temporary path to write to, which takes the place of `path` if all goes well."""
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise IsADirectoryError(f"{str(path)!r} is a folder. Give the name of a file in it.")
+    if target.exists() and not target.is_file():  # such as /dev/stdout
+        yield target
+        return
+    target = target.resolve()  # a link goes on pointing at the file
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"Cannot save {str(path)!r}: its folder does not exist. Make it.")
+    with TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
+        draft = Path(folder, target.name)
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+def save(path: str | PathLike[str], content: str | bytes) -> None:
+    """Write text, as UTF-8, or bytes."""
+    with replacing(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
