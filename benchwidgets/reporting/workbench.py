@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Self, cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,13 +12,20 @@ from .. import datasets
 from ..panels.kit.frame import Frame
 from ..panels.kit.panel import Panel
 from ..panels.threshold.naming import summary
+from ..panels.workbench.download import Download
 from ..panels.workbench.layout import Explorers, workbench_panels
 from ..state.classifier import curves_frame
+from ..state.explorers import Explorer, counts_of
+from ..state.multiclass import MulticlassState
 from ..state.threshold import ThresholdState
+from ..state.view import View
 from ..state.workbench import WorkbenchState, apply_choices, interpretation_of
-from ..tables.reading import Readable
+from ..tables.opening import Readables
 from ..widgets.base import Widget, frame_of, view_of
+from ..widgets.confusion import ConfusionWidget
 from ..widgets.dashboard import ThresholdDashboard
+from ..widgets.multiclass import MulticlassExplorer
+from ..widgets.regression import RegressionExplorer
 from .report import Report
 
 
@@ -30,16 +37,17 @@ class Workbench(Widget[WorkbenchState]):
     Parameters
     ----------
     data : DataFrame, str, Path or open file, optional
-        A table to start from.
-    label, scores, pos_label, group : optional
+        A table to start from, or a list or dict with one for each model.
+    label, scores, pos_label, group, neg_label, model, sample_id, where, confidence_of : optional
         The opening choices; see `read_predictions`. The widget asks for what is not obvious.
+    task : {"binary", "multiclass", "regression"}, optional
 
     Attributes
     ----------
     state
-        Has the settings label, pos_label, scores, group, sheet, drop_missing and
-        lower_is_positive, and ``load(data)``. Its ``explorer`` is the explorers'
-        `ThresholdState`, or None while ``problem`` says what is still needed.
+        Has those choices as settings, with sheet, drop_missing, by and lower_is_positive, and
+        ``load(data)``. Its ``explorer`` is the explorers' state, a `ThresholdState` for two
+        classes, or None while ``problem`` says what is still needed.
 
     Examples
     --------
@@ -54,21 +62,38 @@ class Workbench(Widget[WorkbenchState]):
 
     _state_type = WorkbenchState
     _explorers: Explorers | None = None
-    _inner: ThresholdDashboard | None = None
+    _inner: Any = None  # the widget that shows the explorer, or that last did
 
     def __init__(
         self,
-        data: Readable | None = None,
+        data: Readables | None = None,
         *,
         label: str | None = None,
         scores: str | Iterable[str] | None = None,
         pos_label: Any = None,
         group: str | None = None,
+        neg_label: Any = None,
+        model: str | None = None,
+        sample_id: str | None = None,
+        where: Mapping[str, Any] | None = None,
+        confidence_of: str | None = None,
+        task: str | None = None,
     ) -> None:
         state = WorkbenchState()
         if data is not None:
             state.load(data)
-        choices = {"label": label, "scores": scores, "pos_label": pos_label, "group": group}
+        choices = {
+            "label": label,
+            "scores": scores,
+            "pos_label": pos_label,
+            "group": group,
+            "neg_label": neg_label,
+            "model": model,
+            "sample_id": sample_id,
+            "where": where,
+            "confidence_of": confidence_of,
+            "task": task,
+        }
         apply_choices(state, choices)
         self._open(state, ())
 
@@ -87,9 +112,13 @@ class Workbench(Widget[WorkbenchState]):
         DataFrame
             The columns are model, threshold, tp, fp, fn, tn, accuracy, error, precision, recall,
             specificity, fpr, fnr, npv, fdr, false_omission_rate, f1, mcc, balanced_accuracy,
-            youden_j and prevalence. If a prevalence is set, the counts are expected ones.
+            youden_j and prevalence. If a prevalence is set, the counts are expected ones. For the
+            other tasks, the table is that of `MulticlassExplorer` or `RegressionExplorer`.
         """
         explorer = self._ready()
+        if not isinstance(explorer, ThresholdState):
+            frame: pd.DataFrame = self._inner.to_frame()
+            return frame
         return curves_frame({model: explorer.sweep_of(model) for model in explorer.models})
 
     def close(self) -> None:
@@ -98,26 +127,41 @@ class Workbench(Widget[WorkbenchState]):
             self._explorers.detach()
         super().close()
 
-    def _ready(self) -> ThresholdState:
+    def _ready(self) -> Any:
         interpretation_of(self.state).result()  # says what is still needed
-        return cast(ThresholdState, self.state.explorer)
+        return self.state.explorer
 
     def _panels(self) -> Sequence[Panel]:
         self.add_class("bw-workbench")
-        self._explorers = Explorers(self.state, self._dashboard)
-        return workbench_panels(self.state, self._explorers, self._documents)
+        self._explorers, self._views = Explorers(self.state, self._show), dict[type, View]()
+        download = Download(self.state, lambda: view_of(self._inner), self._documents)
+        return workbench_panels(self.state, self._view, self._explorers, download)
 
     def _documents(self) -> dict[str, str]:
         report = Report(self._ready())
         return {"html": report.to_html(), "json": report.to_json()}
 
-    def _dashboard(self, explorer: ThresholdState) -> Frame:
-        before = self._inner
-        self._inner = ThresholdDashboard.from_state(explorer, show=self._view.shown)
-        if before is not None:  # what was unfolded stays so
-            view_of(self._inner).shown = view_of(before).shown
+    def _show(self, explorer: Explorer) -> Frame:
+        kind: Any = (
+            MulticlassExplorer if isinstance(explorer, MulticlassState) else RegressionExplorer
+        )
+        shown: Any = explorer
+        if isinstance(explorer, ThresholdState):
+            kind = ThresholdDashboard
+            if interpretation_of(self.state).result().origin.calls_only:
+                kind = ConfusionWidget  # counts alone would give intervals that ignore the groups
+                shown = counts_of(explorer) if explorer.predictions.groups is None else explorer
+        opening = self._view.shown - {"more"} if kind is ThresholdDashboard else ()
+        self._inner = kind.from_state(shown, show=() if kind in self._views else opening)
+        view = view_of(self._inner)
+        with view.hold_trait_notifications():  # what was unfolded or chosen stays so
+            for name, value in self._views.get(kind, view).trait_values().items():
+                setattr(view, name, value)
+        self._views[kind] = view
         return frame_of(self._inner)
 
     def _caption(self) -> str:
         explorer = self.state.explorer
-        return "Run this cell to open a file." if explorer is None else summary(explorer)
+        if explorer is None:
+            return "Run this cell to open a file."
+        return summary(explorer) if isinstance(explorer, ThresholdState) else str(explorer.model)

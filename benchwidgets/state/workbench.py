@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field
 from typing import Any
 
-import pandas as pd
 import traitlets
 
-from ..tables.reading import Interpretation, Readable, Request, interpret, open_table
-from ..tables.source import Source, open_source
-from ..tables.table import ChoiceError, SheetChoiceError
-from .base import Setting, State, instance_of, optional
+from ..tables.advice import SheetChoiceError
+from ..tables.interpreting import Interpretation, interpret
+from ..tables.opening import Readables, open_sources, open_tables
+from ..tables.request import TASKS, Request, conditions, several
+from ..tables.samples import Samples
+from ..tables.table import Table
+from .base import ModelState, Setting, State, instance_of, one_of, optional
+from .explorers import Explorer, explorer_of
 from .threshold import ThresholdState
 
-_CHOICES = ("label", "pos_label", "scores", "group", "drop_missing", "lower_is_positive")
+_COLUMNS = ("label", "group", "model", "sample_id", "confidence_of", "by")
+_READING = (*_COLUMNS, "scores", "pos_label", "neg_label", "where", "task", "drop_missing")
+_CHOICES = (*_READING, "lower_is_positive")
 
 
 def _names(value: Any, name: str) -> tuple[str, ...]:
@@ -24,54 +29,105 @@ def _names(value: Any, name: str) -> tuple[str, ...]:
     return tuple(instance_of(str)(each, f"Each name in {name}") for each in names)
 
 
+def _column() -> Setting[str | None]:
+    return Setting(optional(instance_of(str)), None)
+
+
+@dataclass
+class _Explored:
+    """What the user has set in the explorers of one file, which outlasts each change of columns."""
+
+    thresholds: dict[str, float] = field(default_factory=dict)
+    prevalences: dict[str, float | None] = field(default_factory=dict)  # by positive class
+    settings: dict[str, Any] = field(default_factory=dict)
+    label: str = ""
+
+    def remember(self, explorer: ThresholdState, label: str) -> None:
+        opening = ThresholdState(explorer.predictions)
+        for model in explorer.models:
+            self.thresholds.pop(model, None)
+            if (threshold := explorer.threshold_of(model)) != opening.threshold_of(model):
+                self.thresholds[model] = threshold
+        self.prevalences[explorer.positive], self.label = explorer.prevalence, label
+        self.settings = {n: getattr(explorer, n) for n in ("cost_fp", "cost_fn", "prevalence")}
+        self.settings["model"] = explorer.model
+
+    def restore(self, samples: Samples, lower_is_positive: Any) -> ThresholdState:
+        thresholds = {m: t for m, t in self.thresholds.items() if m in samples.outputs}
+        explorer = ThresholdState(
+            samples.predictions, threshold=thresholds, lower_is_positive=lower_is_positive
+        )
+        settings = dict(self.settings)
+        if samples.origin.label == self.label:  # one class's prevalence is not another's
+            settings["prevalence"] = self.prevalences.get(explorer.positive)
+        if settings.get("model") not in explorer.models:
+            settings.pop("model", None)
+        for name, value in settings.items():
+            setattr(explorer, name, value)
+        return explorer
+
+
 class WorkbenchState(State):
     """A table and the choices made about it. A choice of None is made where it is obvious.
 
     Attributes
     ----------
-    label, pos_label, scores, group, sheet, drop_missing
-        Settable. As in `read_predictions`.
-    lower_is_positive : bool
-        Settable. As in `ThresholdState`.
+    label, pos_label, neg_label, scores, group, model, sample_id, where, confidence_of
+        Settable. As in `read_predictions`, and so are `sheet` and `drop_missing`.
+    task, by, lower_is_positive
+        Settable. As in `report`.
     explorer : ThresholdState or None
-        What the explorers show, once the choices are complete. Link other widgets to it.
+        What the explorers show, once the choices are complete. Link other widgets to it. For
+        the other tasks it is the state of a `MulticlassExplorer` or a `RegressionExplorer`.
     problem : str
         Why there is no `explorer`, or nothing.
     """
 
-    label = Setting(optional(instance_of(str)), None)
+    label, group, model, sample_id = _column(), _column(), _column(), _column()
+    confidence_of, by, sheet = _column(), _column(), _column()
     pos_label = Setting(lambda value, name: value, None)
+    neg_label = Setting(optional(lambda value, name: several(value)), None)
     scores = Setting(optional(_names), None)
-    group = Setting(optional(instance_of(str)), None)
-    sheet = Setting(optional(instance_of(str)), None)
+    where = Setting(conditions, None)
+    task = Setting(optional(one_of(TASKS)), None)
     drop_missing = Setting(instance_of(bool), False)
     lower_is_positive = Setting(instance_of(bool), False)
-    explorer = traitlets.Instance(ThresholdState, allow_none=True, read_only=True)
+    explorer: Any = traitlets.Instance(ModelState, allow_none=True, read_only=True)
     problem = traitlets.Unicode(read_only=True)
     _interpretation = traitlets.Instance(Interpretation, ())
 
     def __init__(self) -> None:
         super().__init__()
-        self._source: Source | pd.DataFrame | None = None
-        self._opened = Interpretation()
-        self._question: tuple[object, ...] = ()
+        self._sources: Mapping[str, Any] = {}
+        self._tables: Mapping[str, Table] | SheetChoiceError = {}
+        self._explored = _Explored()
         self._busy = False
 
     def __repr__(self) -> str:
-        table = self._opened.table
+        table = self._interpretation.table
         return f"WorkbenchState({table and table.name!r}, label={self.label!r})"
 
-    def load(self, data: Readable) -> None:
-        """Start afresh with a path, an open file or a DataFrame."""
-        # First, so that a mistyped path does not cost the user what is open.
-        source = data if isinstance(data, pd.DataFrame) else open_source(data)
+    def load(self, data: Readables) -> None:
+        """Start afresh with a path, an open file or a DataFrame, or with one for each model."""
+        self._open(open_sources(data), None)
+
+    def _open(self, sources: Mapping[str, Any], sheet: str | None) -> None:
+        # First, so that a file that is refused does not cost the user what is open.
+        try:
+            self._tables = open_tables(sources, sheet)
+        except SheetChoiceError as error:
+            self._tables = error
         with self._together():
-            self._source, self.sheet = source, None
-            self._open()
+            self._sources, self.sheet, self._explored = sources, sheet, _Explored()
+            for name in _CHOICES:
+                setattr(self, name, self.traits()[name].default_value)
 
     @contextmanager
     def _together(self) -> Iterator[None]:
         """Read the columns once, after several changes, even if one of them fails."""
+        samples = self._interpretation.samples
+        if samples is not None and isinstance(self.explorer, ThresholdState):
+            self._explored.remember(self.explorer, samples.origin.label)
         self._busy = True
         try:
             yield
@@ -79,23 +135,14 @@ class WorkbenchState(State):
             self._busy = False
             self._interpret()
 
-    def _open(self) -> None:
-        self.label = self.pos_label = self.scores = self.group = None
-        self.drop_missing = self.lower_is_positive = False
-        self._opened = Interpretation()
-        if self._source is not None:
-            try:
-                self._opened = Interpretation(open_table(self._source, self.sheet))
-            except SheetChoiceError as error:
-                self._opened = Interpretation(problem=error)
-
-    @traitlets.validate("label", "group", "scores")
+    @traitlets.validate(*_COLUMNS, "scores")
     def _check_columns(self, proposal: Any) -> Any:
-        table, value, argument = self._opened.table, proposal.value, proposal.trait.name
+        value, argument = proposal.value, proposal.trait.name
         if value is None:
             return None
-        if table is None:
+        if isinstance(self._tables, SheetChoiceError) or not self._tables:
             raise ValueError(f"There are no data yet. Load some before choosing {argument}.")
+        table = next(iter(self._tables.values()))
         if argument == "scores":
             return tuple(table.find(name, argument).name for name in value)
         return table.find(value, argument).name
@@ -103,55 +150,55 @@ class WorkbenchState(State):
     @traitlets.observe("sheet")
     def _change_sheet(self, change: Any) -> None:
         if not self._busy:
-            with self._together():
-                self._open()
+            self._open(self._sources, change.new)
 
     @traitlets.observe(*_CHOICES)
     def _change_choice(self, change: Any) -> None:
-        if self._busy:
-            return
-        with self._together():
-            if change.name == "label":
-                self.pos_label = None
-                self.group = None if self.group == self.label else self.group
-            if change.name in ("label", "group") and self.scores:
-                self.scores = [name for name in self.scores if name != change.new]
+        if not self._busy:
+            with self._together():
+                self._make_way(change.name)
+
+    def _make_way(self, choice: str) -> None:
+        """Undo the choices that this one contradicts."""
+        value = getattr(self, choice)
+        if choice in ("label", "task"):
+            self.pos_label = self.neg_label = None
+        if choice == "task":
+            self.scores = self.confidence_of = None
+        if choice == "pos_label" and value in (self.neg_label or ()):
+            self.neg_label = None
+        if choice == "label":
+            for other in _COLUMNS[1:]:
+                if getattr(self, other) == value:
+                    setattr(self, other, None)
+        if choice in _COLUMNS and self.scores:
+            self.scores = [name for name in self.scores if name != value]
 
     def _interpret(self) -> None:
-        found, explorer = self._opened, None
-        if found.table is not None:
-            choices = self.label, self.scores, self.pos_label, self.group, self.drop_missing
-            found = interpret(found.table, Request(*choices))
-        if found.predictions is not None:
-            try:
-                explorer = self._explore(found)
-            except ValueError as error:
-                found = replace(found, predictions=None, problem=error)
-        if isinstance(found.problem, ChoiceError):
-            found.problem.dialect = "widget"
+        found, explorer = Interpretation(), None
+        try:
+            if isinstance(self._tables, SheetChoiceError):
+                raise self._tables
+            if self._tables:
+                found = Interpretation(next(iter(self._tables.values())))
+                request = Request(dialect="widget", **{n: getattr(self, n) for n in _READING})
+                found = interpret(self._tables, request)
+                explorer = self._explore(found.result())
+        except (TypeError, ValueError) as problem:
+            found = found.stopped_by(problem, "widget")
         with self.hold_trait_notifications():
             self._interpretation = found
             self.set_trait("explorer", explorer)
             self.set_trait("problem", str(found.problem or ""))
 
-    def _explore(self, found: Interpretation) -> ThresholdState:
-        data = found.result()
-        if data.y_true.all() or not data.y_true.any():
-            raise ValueError(f"Column {data.label!r} has one class only. Curves need two.")
-        # Adding a model or choosing groups should not undo the user's exploring.
-        question = found.table, data.label, data.positive
-        before = self.explorer if question == self._question else None
-        self._question = question
-        if before is None:
-            return ThresholdState(data, lower_is_positive=self.lower_is_positive)
-        kept = {
-            model: before.threshold_of(model) for model in before.models if model in data.scores
-        }
-        explorer = ThresholdState(data, threshold=kept, lower_is_positive=self.lower_is_positive)
-        explorer.model = before.model if before.model in kept else explorer.model
-        explorer.prevalence = before.prevalence
-        explorer.cost_fp, explorer.cost_fn = before.cost_fp, before.cost_fn
-        return explorer
+    def _explore(self, samples: Samples) -> Explorer:
+        if samples.task != "binary":
+            return explorer_of(samples)
+        if samples.truth.all() or not samples.truth.any():
+            raise ValueError(
+                f"Column {samples.origin.label!r} has one class only. Curves need two."
+            )
+        return self._explored.restore(samples, self.lower_is_positive)
 
 
 def interpretation_of(state: WorkbenchState) -> Interpretation:
@@ -163,4 +210,7 @@ def apply_choices(state: WorkbenchState, choices: Mapping[str, Any]) -> None:
     """Make several choices, and read the table once."""
     with state._together():
         for name, value in choices.items():
+            setattr(state, name, value)
+            state._make_way(name)
+        for name, value in choices.items():  # none of them gives way to another
             setattr(state, name, value)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 # What R, pandas, databases and spreadsheets write for no value.
@@ -11,14 +12,21 @@ NOT_AVAILABLE = (
 )  # fmt: skip
 # These mean no value among numbers, but can be the name of a class.
 PLACEHOLDERS = ("None", "NULL", ".", "-", "--", "–", "\N{EM DASH}", "missing")
-NO_VALUE = frozenset(text.casefold() for text in NOT_AVAILABLE)
-NO_NUMBER = NO_VALUE | {text.casefold() for text in PLACEHOLDERS}
+_NO_VALUE = frozenset(text.casefold() for text in NOT_AVAILABLE)
+_NO_NUMBER = frozenset(text.casefold() for text in PLACEHOLDERS)
+# Spreadsheets translate their errors. All but a few keep the shape of #WERT!, #¿NOMBRE? or #N/D.
+_ERROR = re.compile(
+    r"#[¡¿]?[^\W\d][\w./ ]*[!?]|#[^\W\d]{1,3}/\w|#(nv|yok|hiányzik|není_k_dispozici|nedostupný)"
+    r"|(err|fehler):5\d\d"
+)
 TRUTH_WORDS = ({"false": 0, "true": 1}, {"no": 0, "yes": 1})
+ClassKey = str | float
 
 _INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"))
 _WIDE = {ord(sign) + 0xFEE0: sign for sign in "0123456789.,+-%"}  # as East Asian keyboards type
+# Weka puts a star on the highest probability.
 _NUMERAL = re.compile(
-    r"([-+−]?)([.,]?\d(?:[\d.,'’\s]*\d)?\.?)(?:[eE]([-+−]?\d{1,4}))?(\s*%)?"
+    r"(?:\*(?=[01]))?([-+−]?)([.,]?\d(?:[\d.,'’\s]*\d)?\.?)(?:[eE]([-+−]?\d{1,9}))?(\s*%)?"
 )  # fmt: skip
 _DIGITS = re.compile(r"\d*(?:([.,])\d*)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
@@ -28,6 +36,7 @@ class Numeral(NamedTuple):
     """A number as it was written."""
 
     value: float
+    exact: str  # as Python writes it, for what a float cannot hold
     mark: str  # its decimal mark, if it shows which it uses
     percent: bool
     grouped: bool  # it has thousands separators, beyond doubt
@@ -49,6 +58,32 @@ def folded(value: Any) -> str:
     return unicodedata.normalize("NFKC", tidy(value)).casefold()
 
 
+def is_no_value(text: str) -> bool:
+    """Say whether a cell's text marks a missing value, whatever the column holds."""
+    text = text.casefold()
+    return text in _NO_VALUE or (text[0] in "#ef" and bool(_ERROR.fullmatch(text)))
+
+
+def is_no_number(text: str) -> bool:
+    """Say whether a cell's text marks a missing value among numbers."""
+    return is_no_value(text) or text.casefold() in _NO_NUMBER
+
+
+def class_key(text: str) -> ClassKey:
+    """Return what all the spellings of one class share: 1.0 is 1, and Poor is poor."""
+    found = None if text.startswith("*") else numeral(text)
+    return found.value + 0.0 if found and not found.percent else folded(text)
+
+
+def matching_key(value: Any, present: Container[ClassKey]) -> ClassKey:
+    """Return the key of a value that the user passed. As in Python, 1 is True."""
+    key = class_key(tidy(value))
+    if key not in present and value in (0, 1):
+        alike = ((0.0, "false"), (1.0, "true"))[int(value)]
+        return next((other for other in alike if other in present), key)
+    return key
+
+
 def numeral(text: str) -> Numeral | None:
     """Read a number with either decimal mark, thousands separators or a percent sign."""
     if not (match := _NUMERAL.fullmatch(text if text.isascii() else text.translate(_WIDE))):
@@ -64,6 +99,6 @@ def numeral(text: str) -> Numeral | None:
         return None
     # Moving the exponent is exact, where dividing by 100 is not.
     power = int(exponent.replace("−", "-") or 0) - 2 * bool(percent)
-    value = float(f"{sign.replace('−', '-')}{digits.replace(',', '.')}e{power}")
+    exact = f"{sign.replace('−', '-')}{digits.replace(',', '.')}e{power}"
     doubtful = bool(simple and grouped) and not exponent and not percent
-    return Numeral(value, mark, bool(percent), not simple, doubtful)
+    return Numeral(float(exact), exact, mark, bool(percent), not simple, doubtful)

@@ -1,48 +1,61 @@
 """Read a column as true classes, however each is spelt."""
 
 import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NoReturn
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..metrics.arrays import Bools, plain
 from ..metrics.labels import has_assumed_positive, list_labels
-from .cells import NO_NUMBER, NO_VALUE, TRUTH_WORDS, folded, numeral, tidy
-from .table import ChoiceError, Column, Table
+from .advice import ChoiceError, Fix, Remark
+from .cells import (
+    TRUTH_WORDS,
+    ClassKey,
+    class_key,
+    is_no_number,
+    is_no_value,
+    matching_key,
+    numeral,
+    tidy,
+)
+from .headers import tokens_of
+from .table import Column, Table
 
 MOST_CLASSES = 200
-ClassKey = str | float
+_NO_AND_YES = (*map(tuple, TRUTH_WORDS), ("n", "y"))
 # Closing punctuation, quotes, and what is left of HTML, Markdown or terminal colours.
 _LITTER = re.compile(r"&nbsp;|[.,;:!?]$|^['\"`]|['\"`]$|</?[a-z][^>]*>|\*\*|\x1b\[[\d;]*m")
 
 
-@dataclass(frozen=True)
-class Truth:
-    """Which rows are positive, which have no label, and the names of the two sides."""
+@dataclass(frozen=True, eq=False)
+class Sides:
+    """Which rows are positive, which are of neither side, and the names of the two sides."""
 
     is_positive: Bools
-    missing: Bools
+    other: Bools
     positive: str
     negative: str
-    notes: list[str]
-    notices: list[str]
+    notes: Sequence[str]
+    notices: Sequence[Remark]
 
 
 class Labels:
     """The classes in a column. Spellings that differ in case or spacing are one class."""
 
-    def __init__(self, column: Column, pos_label: Any = None) -> None:
+    def __init__(
+        self, column: Column, pos_label: Any = None, known: Collection[ClassKey] = ()
+    ) -> None:
         if np.ndim(pos_label):
             raise TypeError(f"pos_label must be one label, not {pos_label!r}.")
         self.column, self._pos_label = column, plain(pos_label)
-        self._wanted = None if pos_label is None else _key(tidy(self._pos_label))
         self._codes, self._texts = column.coded
-        self._keys = [_key(text) for text in self._texts]
-        if self._wanted not in self._keys and self._pos_label in (0, 1):  # as in Python, 1 is True
-            alike = ((0.0, "false"), (1.0, "true"))[int(self._pos_label)]
-            self._wanted = next((key for key in alike if key in self._keys), self._wanted)
-        self.names: dict[ClassKey, str] = {}
+        self._keys = [class_key(text) for text in self._texts]
+        self._wanted = None if pos_label is None else matching_key(self._pos_label, self._keys)
+        names: dict[ClassKey, str] = {}
         self.counts: dict[ClassKey, int] = {}
         sizes = np.bincount(self._codes).tolist()
         # The commonest spelling names the class.
@@ -50,114 +63,156 @@ class Labels:
             zip(sizes, self._keys, self._texts, strict=True),
             key=lambda found: (-found[0], found[2]),
         ):
-            self.names.setdefault(key, tidy(key) if isinstance(key, float) else text)
+            names.setdefault(key, tidy(key) if isinstance(key, float) else text)
             self.counts[key] = self.counts.get(key, 0) + size
-        # "None" is a finding, and "-" or "null" can be one of two classes.
-        named = [key for key in self.names if key not in NO_NUMBER or key == "none"]
-        absent = (NO_NUMBER - {"none"} if len(named) > 1 else NO_VALUE) - {self._wanted} | {""}
-        self.names = {
-            key: self.names[key]
-            for key in sorted(self.names, key=lambda key: (isinstance(key, str), key))
-            if key not in absent
-        }
+        absent = _absent(names) - {self._wanted, *known} | {""}
+        in_order = sorted(names, key=lambda key: (isinstance(key, str), key))
+        self.names = {key: names[key] for key in in_order if key not in absent}
 
     @property
     def has_wanted(self) -> bool:
         return self._wanted in self.names
 
     @property
+    def positive_key(self) -> ClassKey | None:
+        """The positive class, if it is named or can be assumed."""
+        return self.assumed_positive() if self._wanted is None else self._wanted
+
+    @property
     def positive_name(self) -> str | None:
-        """The name of the positive class, if that is settled."""
-        key = self.assumed_positive() if self._wanted is None else self._wanted
+        key = self.positive_key
         return None if key is None else self.names.get(key)
 
+    @property
+    def missing(self) -> Bools:
+        return ~self.rows_of(self.names)
+
+    @cached_property
+    def by_tokens(self) -> dict[tuple[str, ...], ClassKey]:
+        """Each class by its words, to find it in a header. There, -1 and 1 look alike."""
+        found = {tokens_of(name): key for key, name in self.names.items()}
+        return found if len(found) == len(self.names) else {}
+
     def assumed_positive(self) -> ClassKey | None:
-        """Return the positive class of 0/1, -1/1, true/false and yes/no."""
+        """Return the positive class of 0/1, -1/1, true/false, yes/no and Y/N."""
         if has_assumed_positive(list(self.names)):
             return 1.0
-        return next(
-            (list(words)[1] for words in TRUTH_WORDS if set(self.names) <= set(words)), None
-        )
+        return next((pair[1] for pair in _NO_AND_YES if set(self.names) <= set(pair)), None)
 
-    def truth(self, table: Table) -> Truth:
+    def calls_in(self, column: Column) -> "Labels":
+        """Read another column, in which these classes are classes too."""
+        return Labels(column, known=self.names)
+
+    def rows_of(self, keys: Iterable[ClassKey | None]) -> Bools:
+        wanted = set(keys)
+        return np.array([key in wanted for key in self._keys])[self._codes]
+
+    def row_names(self) -> NDArray[Any]:
+        """Return each row's class, or "" if it has none."""
+        return np.array([self.names.get(key, "") for key in self._keys], dtype=object)[self._codes]
+
+    def spellings(self) -> list[str]:
+        """Say which spellings were merged. For a genotype, say, they would matter."""
+        found: dict[ClassKey, set[str]] = {key: set() for key in self.names}
+        for key, text in zip(self._keys, self._texts, strict=True):
+            if isinstance(key, str) and key in found:
+                found[key].add(text)
+        merged = (sorted(texts) for texts in found.values() if len(texts) > 1)
+        return [f"{list_labels(texts)} were read as one class." for texts in merged]
+
+    def sides(self, table: Table, neg_labels: Sequence[Any] | None) -> Sides:
         """Apply the positive-class convention."""
-        name, listed = self.column.name, list_labels(list(self.names.values()))
+        name, key = self.column.name, self.positive_key
         if not self.names:
             raise ChoiceError(f"{table.name} has no labels in {name!r}. {table.listing}", "label")
-        self._refuse_strays(table)
-        found = f"{table.name} has the labels {listed} in column {name!r}"
-        key = self.assumed_positive() if self._wanted is None else self._wanted
+        named = [self._negative_key(table, label) for label in neg_labels or ()]
+        self.refuse_litter(table, self, [] if named else self._slips())
         if key is None:
-            raise ChoiceError(f"{found}.", "pos_label")
+            self.ask_for_positive(table)
         if self._wanted is not None and not self.has_wanted:
-            raise ChoiceError(f"{found}, and no {self._pos_label!r}.", "pos_label")
+            raise ChoiceError(f"{self._found(table)}, and no {self._pos_label!r}.", "pos_label")
         positive = self.names.get(key, tidy(key))
+        if key in named:
+            raise ChoiceError(f"{positive!r} cannot be both positive and negative.", "neg_label")
         others = [other for other in self.names if other != key]
-        notes, notices = [], []
+        negatives = [self.names[other] for other in others if not named or other in named]
+        neither = [other for other in others if named and other not in named]
+        notes, notices = self.spellings(), []
         if self._wanted is None:
-            notes.append(f"{positive!r} was taken as the positive class.")
-        for spellings in map(self._spellings, self.names):
-            if len(spellings) > 1:
-                notes.append(f"{list_labels(spellings)} were read as one class.")
-        if len(others) > 1:
-            notices.append(
+            notes.insert(0, f"{positive!r} was taken as the positive class.")
+        if neither:
+            listed = list_labels([self.names[other] for other in neither])
+            notes.append(f"The rows of {listed} were left out: {self._size(neither):,}.")
+        if len(others) > 1 and not named:
+            said = (
                 f"Column {name!r} has {len(self.names)} classes. {positive!r} is set against all "
-                f"the others: {list_labels([self.names[other] for other in others])}."
+                f"the others: {list_labels(negatives)}. Should any of them be left out?"
             )
-        return Truth(
-            self._rows_of([key]),
-            ~self._rows_of(list(self.names)),
-            positive,
-            self.names[others[0]] if len(others) == 1 else f"not {positive}",
-            notes,
-            notices,
-        )
+            notices.append(Remark(said, argument="neg_label"))
+        negative = " or ".join(negatives) if named or len(others) == 1 else f"not {positive}"
+        return Sides(self.rows_of([key]), self.rows_of(neither), positive, negative, notes, notices)
 
-    def _refuse_strays(self, table: Table) -> None:
-        """Refuse slips of the hand, which would otherwise count as negatives."""
-        coded = [key for key in self.names if isinstance(key, float)]
-        for words in TRUTH_WORDS:
-            coded = list(words) if set(words) <= set(self.names) else coded  # type: ignore[arg-type]
-        strays = [key for key in self.names if key not in coded and key != self._wanted]
-        if len(coded) != 2 or self._size(strays) > self._size(coded) / 2:
-            strays = []
-        strays += [
+    def ask_for_positive(self, table: Table, fixes: Sequence[Fix] = ()) -> NoReturn:
+        if not fixes:
+            self.refuse_litter(table, self, self._slips())
+        raise ChoiceError(f"{self._found(table)}.", "pos_label", fixes)
+
+    def refuse_litter(self, table: Table, known: "Labels", slips: Sequence[ClassKey] = ()) -> None:
+        """Refuse "Poor." beside "Poor", and any `slips`, which would count as further classes."""
+        strays = [*slips] + [
             key
             for key in self.names
             if isinstance(key, str)
             and (bare := _LITTER.sub("", key)) != key
-            and _key(tidy(bare)) in self.names
+            and class_key(tidy(bare)) in known.names
         ]
         if strays:
-            others = list_labels([name for key, name in self.names.items() if key not in strays])
+            others = list_labels([name for key, name in known.names.items() if key not in strays])
             problem = f"is not one of the labels {others}"
             raise ValueError(
-                f"{table.describe(self.column, self._rows_of(strays), problem)} "
+                f"{table.describe(self.column, self.rows_of(strays), problem)} "
                 "Correct it, or delete the row."
             )
 
-    def _spellings(self, key: ClassKey) -> list[str]:
-        """List the ways in which a word is written. For a genotype, say, they would matter."""
-        pairs = zip(self._keys, self._texts, strict=True)
-        return sorted({text for own, text in pairs if own == key and isinstance(key, str)})
+    def _slips(self) -> list[ClassKey]:
+        """Return the few labels that stand among two codes, such as O among 0 and 1."""
+        coded: list[ClassKey] = [key for key in self.names if isinstance(key, float)]
+        for words in TRUTH_WORDS:
+            coded = list(words) if set(words) <= set(self.names) else coded
+        strays = [key for key in self.names if key not in coded and key != self._wanted]
+        return strays if len(coded) == 2 and self._size(strays) <= self._size(coded) / 2 else []
 
-    def _size(self, keys: Any) -> int:
+    def _negative_key(self, table: Table, label: Any) -> ClassKey:
+        if (key := matching_key(label, self.names)) not in self.names:
+            raise ChoiceError(f"{self._found(table)}, and no {label!r}.", "neg_label")
+        return key
+
+    def _found(self, table: Table) -> str:
+        listed = list_labels(list(self.names.values()))
+        return f"{table.name} has the labels {listed} in column {self.column.name!r}"
+
+    def _size(self, keys: Iterable[ClassKey]) -> int:
         return sum(self.counts[key] for key in keys)
-
-    def _rows_of(self, keys: list[ClassKey]) -> Bools:
-        wanted = set(keys)
-        return np.array([key in wanted for key in self._keys])[self._codes]
 
 
 def holds_classes(column: Column) -> bool:
     """Say whether a column could be labels: few distinct values, and not measurements."""
-    distinct = set(column.sample)
-    fractions = {n.value for n in map(numeral, distinct) if n and not n.value.is_integer()}
-    if len(distinct) > MOST_CLASSES or (len(fractions) > 1 and len(distinct) > 2):
+    if column.is_parsed and len({x for x in column.numbers[:20].tolist() if x % 1 > 0}) > 2:
+        return False  # at once, for a table with thousands of columns
+    distinct, n_fractions = set(column.sample), 0
+    if len(distinct) > MOST_CLASSES:
         return False
+    for found in map(numeral, distinct if len(distinct) > 2 else ()):
+        if found and not found.value.is_integer() and (n_fractions := n_fractions + 1) > 1:
+            return False
     return len(column.coded[1]) <= 5 * MOST_CLASSES
 
 
-def _key(text: str) -> ClassKey:
-    found = numeral(text)
-    return found.value + 0.0 if found and not found.percent else folded(text)
+def _absent(keys: Collection[ClassKey]) -> set[ClassKey | None]:
+    """Return the keys that mark no value. "None" is a finding, and so is "-" beside "+"."""
+    words = [key for key in keys if isinstance(key, str)]
+    has_plus = any(key.startswith("+") for key in words)
+    findings = {"none", "-", "--", "–"} if has_plus else {"none"}
+    doubtful = {key for key in words if is_no_number(key) and key not in findings}
+    # With one other label, even "null" must be the second class.
+    return set(doubtful if len(keys) - len(doubtful) > 1 else filter(is_no_value, doubtful))

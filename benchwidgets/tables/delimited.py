@@ -3,19 +3,21 @@
 import csv
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, pairwise
+from sys import float_info
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..metrics.arrays import Bools
-from .cells import NOT_AVAILABLE, numeral, tidy
+from .cells import NOT_AVAILABLE, is_no_number, numeral, tidy
 from .layout import SAMPLE_ROWS, Layout, Row, decimal_marks, find_layout, plain_layout, skipped_note
-from .source import SAVE_AGAIN, Source, find_encoding
+from .source import SAVE_AGAIN, Source, examine_text
 from .table import Column, Table, blank_cells, blank_rows, columns_of
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", " ": "spaces"}
@@ -23,6 +25,8 @@ _CELLS_A_CHUNK = 1_000_000
 _SAMPLE_CHARACTERS = 500_000
 _FEWEST_LINES = 10
 _FEW_DISTINCT = 50
+_MANY_COLUMNS = 200
+_TINY_EXPONENT = re.compile(r"e-0*([3-9]\d\d|[1-9]\d{3})")
 _NO_NUMBER = sorted({*NOT_AVAILABLE, *(text.lower() for text in NOT_AVAILABLE)})
 # Before pandas 3.1, the default could be wrong in the last digit.
 _IS_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
@@ -39,6 +43,7 @@ class _Text:
     separator: str
     layout: Layout
     header_line: int
+    n_lines: int
     sample: Sequence[Row]  # the first rows beneath the header
 
     @contextmanager
@@ -69,6 +74,8 @@ def read_delimited(source: Source) -> Table:
     marks = decimal_marks(text.sample) or frozenset("" if text.separator == ";" else ".")
     decimal = "," if marks == {","} and text.separator != "," else "."
     frame = _read_cells(text, decimal)
+    if tiny := _columns_beyond_floats(text, frame):
+        frame = _read_cells(text, decimal, as_text=tiny)
     records = frame.index
     columns = columns_of(text.layout.headers, frame)
     if columns and columns[-1].position >= len(text.layout.headers):
@@ -87,7 +94,7 @@ def read_delimited(source: Source) -> Table:
 
 def _survey(source: Source) -> tuple[_Text, list[str]]:
     """Find the encoding, the separator and the header."""
-    encoding = find_encoding(source)
+    encoding, n_lines = examine_text(source)
     lines = _first_lines(source, encoding)
     samples = {}
     for separator in _SEPARATORS:
@@ -102,7 +109,7 @@ def _survey(source: Source) -> tuple[_Text, list[str]]:
     separator = max(found, key=lambda s: (s != " ", found[s].n_numbers))
     layout, (ends, rows) = found[separator], samples[separator]
     line = ends[layout.header_row]
-    text = _Text(source, encoding, separator, layout, line, rows[layout.header_row + 1 :])
+    text = _Text(source, encoding, separator, layout, line, n_lines, rows[layout.header_row + 1 :])
     if not any(map(any, text.sample)):
         raise _no_table(source.name, lines)
     if layout.has_row_names and separator == "," and _ends_in_split_number(text.sample):
@@ -143,12 +150,16 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str
     return ((reader.line_num, fields) for fields in reader)
 
 
-def _read_cells(text: _Text, decimal: str) -> pd.DataFrame:
+def _read_cells(text: _Text, decimal: str, as_text: Sequence[str] = ()) -> pd.DataFrame:
     """Return the rows that are not blank, indexed by their place among all rows."""
     # A spare column catches rows that are too long, which pandas lets by at the start of a chunk.
     width = max(len(text.layout.headers), *map(len, text.sample)) + 1
     names = [str(column) for column in range(width)]
-    numeric = {n: _NO_NUMBER for n in names if _is_plainly_numeric(text.sample, int(n), decimal)}
+    numeric = {
+        n: _NO_NUMBER
+        for n in names
+        if n not in as_text and _is_plainly_numeric(text, int(n), decimal)
+    }
     numeric |= {name: [""] for name in names[len(text.layout.headers) :]}  # quick while empty
     try:
         with text.body() as stream, warnings.catch_warnings():
@@ -169,26 +180,53 @@ def _read_cells(text: _Text, decimal: str) -> pd.DataFrame:
                 chunksize=max(1, _CELLS_A_CHUNK // width),
                 **_EXACT_FLOATS,
             )
-            chunks = [_without_blank_rows(chunk) for chunk in reader]
+            chunks, n_records = [], 0
+            for chunk in reader:
+                n_records += len(chunk)
+                chunks.append(_without_blank_rows(chunk))
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         raise _misshapen(text) from None
+    if text.header_line + n_records < text.n_lines:
+        _refuse_swallowed_rows(text)
     chunks = [chunk for chunk in chunks if len(chunk)] or chunks
+    if len(chunks) == 1 and all(dtype.kind != "b" for dtype in chunks[0].dtypes):
+        return chunks[0]
     records = chunks[0].index.append([chunk.index for chunk in chunks[1:]])
-    cells = {name: _joined([chunk.pop(name) for chunk in chunks]) for name in names}
+    pieces = [dict(chunks.pop(0).items()) for _ in range(len(chunks))]  # freed as they are joined
+    cells = {name: _joined([parts.pop(name) for parts in pieces]) for name in names}
     return pd.DataFrame(cells, copy=False).set_axis(records)
 
 
-def _is_plainly_numeric(sample: Sequence[Row], column: int, decimal: str) -> bool:
+def _is_plainly_numeric(text: _Text, column: int, decimal: str) -> bool:
     """Say whether pandas may parse a column. Others stay text, which loses nothing."""
-    texts = {row[column] for row in sample if column < len(row)}.difference(_NO_NUMBER)
-    if len(texts) <= _FEW_DISTINCT:
+    texts = {row[column] for row in text.sample if column < len(row)}.difference(_NO_NUMBER)
+    is_wide = len(text.layout.headers) > _MANY_COLUMNS  # so its sample has few rows
+    if len(texts) <= (
+        len(text.sample) // 2 if is_wide and len(text.sample) < 2 * _FEW_DISTINCT else _FEW_DISTINCT
+    ):
         return False
     plain = re.compile(rf"-?(0|[1-9]\d*)([{decimal}]\d+)?([eE][-+]?\d+)?", re.ASCII)
-    numerals = [found for text in texts if plain.fullmatch(text) and (found := numeral(text))]
+    numerals = [found for cell in texts if plain.fullmatch(cell) and (found := numeral(cell))]
     marked = [found for found in numerals if found.mark]
     in_doubt = marked and all(found.doubtful for found in marked)
     # Every cell must be a number of its own: as identifiers, 1.1 and 1.10 differ.
     return not in_doubt and len({n.value for n in numerals}) == len(texts)
+
+
+def _columns_beyond_floats(text: _Text, frame: pd.DataFrame) -> list[str]:
+    """Return the columns in which pandas may have read a number such as 1e-400 as 0."""
+    floats = (
+        (str(name), cells.to_numpy()) for name, cells in frame.items() if cells.dtype.kind == "f"
+    )
+    with_zeros = [
+        name for name, v in floats if ((v < float_info.min) & (v > -float_info.min)).any()
+    ]
+    with text.body() as stream:
+        while with_zeros and (lines := stream.readlines(_SAMPLE_CHARACTERS)):
+            block = "".join(lines).lower()
+            if "e-" in block and _TINY_EXPONENT.search(block):
+                return with_zeros
+    return []
 
 
 def _without_blank_rows(chunk: pd.DataFrame) -> pd.DataFrame:
@@ -209,6 +247,37 @@ def _short_rows(text: _Text, columns: Sequence[Column], records: "pd.Index[int]"
         return None
     short: Bools = np.fromiter((len(fields) <= last.position for _, fields in text.records()), bool)
     return short.take(records)
+
+
+def _refuse_swallowed_rows(text: _Text) -> None:
+    """Refuse a quoted cell that spans whole rows, as two stray quotes or ditto marks make."""
+    width = len(text.layout.headers)
+    usual = [Counter(row[at] for row in text.sample if at < len(row)) for at in range(width)]
+    numeric = [
+        2 * sum(n for cell, n in cells.items() if numeral(cell)) > cells.total() - cells[""]
+        for cells in usual
+    ]
+
+    def is_whole_row(line: str) -> bool:
+        fields = [tidy(field) for field in next(_split([line.replace('"', "")], text.separator))[1]]
+        # The quote may stand for a cell of any column, so one need not fit.
+        fits = [
+            bool(numeral(cell)) if is_number else cell in cells
+            for cell, is_number, cells in zip(fields, numeric, usual, strict=False)
+            if not is_no_number(cell) and (is_number or cell in cells)
+        ]
+        is_as_long = width - (text.separator == " ") <= len(fields) <= width
+        return is_as_long and bool(fits) and all(fits)
+
+    with text.body() as stream:
+        for (line, _), (after, _) in pairwise(chain(text.records(), [(text.n_lines + 1, [])])):
+            lines = list(islice(stream, after - line))
+            if len(lines) > 1 and sum(map(is_whole_row, lines)) > 1:
+                raise ValueError(
+                    f'{text.source.name}, line {line}, opens a quote (") that is closed on line '
+                    f"{after - 1}, which would make one cell of these rows. Remove both quotes, or "
+                    "write out what the ditto marks stand for."
+                )
 
 
 def _ends_in_split_number(sample: Sequence[Row]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .cells import NO_NUMBER, numeral
+from .cells import is_no_number, numeral
 from .headers import names_score, names_truth
 
 SAMPLE_ROWS = 1000
@@ -52,17 +52,27 @@ def find_layout(rows: Sequence[Row], *, ragged: bool) -> Layout | None:
 
 
 def plain_layout(rows: Sequence[Row]) -> Layout | None:
-    """Take the first row as the header, if it is all words and every row is as long.
+    """Return the layout of a table without numbers, such as one of readers' calls.
 
-    This is for tables without numbers, so that the error can name their columns and cells.
+    The header is the first row that names the columns, or a later one that names the truth.
     """
-    filled = [position for position, row in enumerate(rows) if any(row)]
-    if len(filled) < 2 or len({len(rows[position]) for position in filled}) > 1:
-        return None
-    headers = list(rows[filled[0]])
-    if sum(map(bool, headers)) < 2 or any(map(_is_number, headers)):
-        return None
-    return Layout(filled[0], headers, False, 0)
+    filled = {at: row for at, row in enumerate(rows) if any(row)}
+    body = [row for row in filled.values() if not _is_comment(row)]
+    widths = Counter(map(len, reversed(body)))
+    width = max(widths, key=widths.__getitem__, default=0)
+    body = [row for row in body if len(row) == width]
+    columns = [c for c in range(width) if any(row[c] for row in body)]
+    counts = {c: Counter(row[c].casefold() for row in body) for c in columns}
+    candidates = []
+    for at, row in list(filled.items())[:-1]:
+        if _is_comment(row) or len(row) != width:
+            continue
+        named = [c for c in columns if row[c]]
+        if len(named) > 1 and any(counts[c][row[c].casefold()] > 1 for c in named):
+            break
+        if len(named) >= max(2, len(columns) - 1) and not any(map(_is_number, row)):
+            candidates.append(Layout(at, list(row), False, 0))
+    return max(candidates, key=lambda found: any(map(names_truth, found.headers)), default=None)
 
 
 def decimal_marks(rows: Sequence[Row]) -> frozenset[str]:
@@ -98,7 +108,7 @@ class _Body:
             self.columns.append(column)
             n_numbers = sum(map(_is_number, cells))
             self.n_numbers += n_numbers
-            if 2 * n_numbers >= sum(cell.casefold() not in NO_NUMBER for cell in cells) > 0:
+            if 2 * n_numbers >= sum(not is_no_number(cell) for cell in cells) > 0:
                 self.numeric.append(column)
             else:
                 self._counts[column] = Counter(_cell(row, column).casefold() for row in rows)
@@ -130,7 +140,7 @@ class _Body:
         """Count the cells that are neither numbers, nor units, nor values of their column."""
         cells = {column: _cell(row, column).casefold() for column in self.columns}
         return sum(
-            cell[:1].isalpha() and cell not in NO_NUMBER and not self._recurs(row, column)
+            cell[:1].isalpha() and not is_no_number(cell) and not self._recurs(row, column)
             for column, cell in cells.items()
         )
 

@@ -1,21 +1,25 @@
 """Read a column as numbers, or say which cell stands in the way."""
 
+import sys
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import NoReturn
 
 import numpy as np
 
 from ..metrics.arrays import Floats
-from .cells import NO_NUMBER, TRUTH_WORDS, Numeral, numeral
+from .advice import Remark
+from .cells import TRUTH_WORDS, Numeral, is_no_number
 from .table import Column, Table
 
 _LARGEST_EXACT_INTEGER = 2**53
+_TINY = 1e-318  # ten thousand million of these steps stay below every ordinary float
 _TOO_LARGE = "is too large to keep exactly", "Subtract the smallest value from all of them."
 _INFINITE = "is infinite", "Replace it with a finite number."
 
 
-def read_scores(table: Table, column: Column) -> tuple[Floats, list[str]]:
-    """Return the numbers, with NaN where there is no value, and notes on how they were read."""
+def read_scores(table: Table, column: Column) -> tuple[Floats, list[str], list[Remark]]:
+    """Return the numbers, with NaN where there is no value, and what to say about them."""
     if not column.is_parsed:
         return _Texts(table, column).read()
     cells = column.cells.to_numpy()
@@ -26,7 +30,7 @@ def read_scores(table: Table, column: Column) -> tuple[Floats, list[str]]:
         wrong, (problem, advice) = np.abs(values) >= _LARGEST_EXACT_INTEGER, _TOO_LARGE
     if wrong.any():
         raise ValueError(f"{table.describe(column, wrong, problem)} {advice}")
-    return values, []
+    return values, [], []
 
 
 class _Texts:
@@ -36,16 +40,16 @@ class _Texts:
         self.table, self.column = table, column
         self.codes, self.texts = column.coded
 
-    def read(self) -> tuple[Floats, list[str]]:
-        present = {i: t for i, t in enumerate(self.texts) if t.casefold() not in NO_NUMBER}
+    def read(self) -> tuple[Floats, list[str], list[Remark]]:
+        present = {i: t for i, t in enumerate(self.texts) if not is_no_number(t)}
         values = np.full(len(self.texts), np.nan)
         for words in TRUTH_WORDS:
             if present and all(text.casefold() in words for text in present.values()):
                 values[list(present)] = [words[text.casefold()] for text in present.values()]
                 note = f"In {self.column.name!r}, {' and '.join(words)} were read as 0 and 1."
-                return values[self.codes], [note]
+                return values[self.codes], [note], []
 
-        numerals = {i: found for i, text in present.items() if (found := numeral(text))}
+        numerals = {i: found for i in present if (found := self.column.numerals[i])}
         if wrong := [i for i in present if i not in numerals]:
             self._refuse(wrong, "is not a number", "Correct it, or delete the row.")
         numerals |= self._settle_marks(numerals)
@@ -55,7 +59,25 @@ class _Texts:
         large = np.flatnonzero(np.abs(values) >= _LARGEST_EXACT_INTEGER).tolist()
         if wrong := [i for i in large if self.texts[i].lstrip("+-").isdigit()]:
             self._refuse(wrong, *_TOO_LARGE)
-        return values[self.codes], self._check_percentages(numerals)
+        notices = self._keep_order_of_tiny(numerals, values)
+        return values[self.codes], self._check_percentages(numerals), notices
+
+    def _keep_order_of_tiny(self, numerals: dict[int, Numeral], values: Floats) -> list[Remark]:
+        """Give numbers such as 1e-400, which a float takes for 0, tiny values in the same order."""
+        small = np.flatnonzero(np.abs(values) < sys.float_info.min).tolist()
+        exact = {i: number for i in small if (number := Decimal(numerals[i].exact))}
+        if len({0.0, *values[list(exact)]}) > len(set(exact.values())):
+            return []
+        ranks = {
+            size: rank
+            for rank, size in enumerate(sorted({n.copy_abs() for n in exact.values()}), 1)
+        }
+        for i, number in exact.items():
+            values[i] = (-1 if number < 0 else 1) * ranks[number.copy_abs()] * _TINY
+        rows = np.isin(self.codes, list(exact))
+        said = self.table.describe(self.column, rows, "is too small for a float")
+        kept = "Their order is kept, so curves and areas are right, but not their size."
+        return [Remark(f"{said} {kept} For a threshold among them, save −log10 of the column.")]
 
     def _settle_marks(self, numerals: dict[int, Numeral]) -> dict[int, Numeral]:
         """Check that there is one decimal mark, and read 1,234 again if it proves to be 1234."""

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import re
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,20 +15,23 @@ from typing import IO, Any
 
 import chardet
 
+from ..metrics.labels import list_labels
+
 SIZE_LIMIT = 2_000_000_000  # bytes, after decompression
 _BLOCK = 1 << 20
-_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_GZIP = b"\x1f\x8b"
+_KINDS = {b"PK\x03\x04": "zip", b"PAR1\x15": "parquet"}
+_TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".xlsx", ".parquet", ".gz")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
     b"%PDF-": "a PDF",
-    b"PAR1\x15": "a Parquet file",
     b"\x89PNG": "a picture",
     b"\x89HDF": "an HDF5 file",
     b"BZh91AY": "compressed with bzip2",
     b"\xfd7zXZ": "compressed with xz",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
 }
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 SAVE_AGAIN = "Save the table as CSV or xlsx."
 
 
@@ -56,12 +61,15 @@ class Source:
         with self.binary() as stream, io.TextIOWrapper(stream, encoding) as text:
             yield text
 
-    def is_zip(self) -> bool:
+    @property
+    def kind(self) -> str:
+        """Whether this is "zip", as a workbook is, "parquet" or "text"."""
         with self.binary() as stream:
-            return bool(stream.read(4) == _ZIP)
+            start = stream.read(8)
+        return next((kind for mark, kind in _KINDS.items() if start.startswith(mark)), "text")
 
 
-def open_source(given: Any, name: str | None = None) -> Source:
+def open_source(given: Any, name: str | None = None, *, unzip: bool = True) -> Source:
     """Take a path or an open file, and refuse it if it is too large."""
     if isinstance(given, Source):
         return given
@@ -88,7 +96,40 @@ def open_source(given: Any, name: str | None = None) -> Source:
         size = 0
         while isinstance(stream, gzip.GzipFile) and (block := stream.read(_BLOCK)):
             check_size(size := size + len(block), name)
-    return source
+    return _unzipped(source) if unzip and source.kind == "zip" else source
+
+
+def stem_of(name: str) -> str:
+    """Return a file's name without its endings."""
+    return re.sub(r"(\.[A-Za-z]\w{1,6})?(\.gz|\.zip)?$", "", name)
+
+
+def _unzipped(source: Source) -> Source:
+    """Return the one table in a zip, or the zip itself if it is a workbook."""
+    with source.binary() as stream:
+        content = io.BytesIO(stream.read())
+    try:
+        archive = zipfile.ZipFile(content)
+        # zipfile stops at each part's declared size, so that size can be trusted.
+        check_size(sum(part.file_size for part in archive.infolist()), source.name)
+        if "[Content_Types].xml" in (names := archive.namelist()):
+            return source
+        files = [n for n in names if not re.search(r"/$|(^|/)(\.|__MACOSX/)", n)]
+        tables = [name for name in files if name.lower().endswith(_TABLE_ENDINGS)] or files
+        if "mimetype" in names:
+            raise ValueError(f"{source.name} is an OpenDocument file. {SAVE_AGAIN}")
+        if len(tables) != 1:
+            raise ValueError(
+                f"{source.name} holds {list_labels(tables) or 'no file'}, and a zip must hold one "
+                "table. Unzip it, and name the files that you mean."
+            )
+        with archive.open(tables[0]) as member:
+            return open_source(io.BytesIO(member.read()), Path(tables[0]).name, unzip=False)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise ValueError(
+            f"{source.name} is not an xlsx workbook or a zip that can be read: it is damaged, or "
+            f"has a password. {SAVE_AGAIN}"
+        ) from None
 
 
 def check_size(size: int, name: str) -> None:
@@ -100,8 +141,8 @@ def check_size(size: int, name: str) -> None:
         )
 
 
-def find_encoding(source: Source) -> str:
-    """Return the encoding in which the whole file is text."""
+def examine_text(source: Source) -> tuple[str, int]:
+    """Return the encoding in which the whole file is text, and how many lines it has."""
     with source.binary() as stream:
         content = stream.read()
     for signature, kind in _OTHER_FORMATS.items():
@@ -112,17 +153,16 @@ def find_encoding(source: Source) -> str:
     )
     encoding = found["encoding"] or "utf-8"  # None is for control characters, as in a log
     try:
-        _check_text(source, encoding)
+        return encoding, _count_lines(source, encoding)
     except UnicodeError:
         raise ValueError(
             f"{source.name} is not text in UTF-8, UTF-16 or Windows-1252. "
             "Save the table as CSV in UTF-8, or as xlsx."
         ) from None
-    return encoding
 
 
-def _check_text(source: Source, encoding: str) -> None:
-    line = 1
+def _count_lines(source: Source, encoding: str) -> int:
+    line, last = 1, ""
     with source.text(encoding) as text:
         while block := text.read(_BLOCK):
             # pandas would end a value at a zero byte, without a word.
@@ -138,7 +178,8 @@ def _check_text(source: Source, encoding: str) -> None:
                     f"{source.name}, line {line}, is over a million characters long. "
                     "Give each sample a line of its own."
                 )
-            line += ends
+            line, last = line + ends, block[-1]
+    return line - 1 if last == "\n" else line
 
 
 def _existing(given: str | PathLike[str]) -> Path:

@@ -1,56 +1,21 @@
 """A table as it was found, before any column is given a meaning."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from ..metrics.arrays import Bools, Ints
+from ..metrics.arrays import Bools, Floats, Ints
 from ..metrics.labels import list_labels
-from .cells import NO_NUMBER, folded, numeral, tidy
+from .advice import ChoiceError as ChoiceError
+from .cells import Numeral, folded, is_no_number, numeral, tidy
 from .headers import loosely
 
 _ENOUGH_TO_JUDGE = 2000
-# What each argument says, its flag, and its control in the Workbench.
-_ARGUMENTS = {
-    "label": ("which holds the true class", "--label", "True class"),
-    "scores": ("which hold scores", "--scores", "Scores"),
-    "pos_label": ("which is the positive class", "--positive", "Positive class"),
-    "group": ("which holds the groups", "--group", "Groups"),
-    "sheet": ("which to read", "--sheet", "Sheet"),
-    "drop_missing": ("", "--drop-missing", "Leave out rows with missing values"),
-}
-
-
-class ChoiceError(ValueError):
-    """A problem that an argument settles. `dialect` is "python", "command" or "widget"."""
-
-    def __init__(self, problem: str, argument: str) -> None:
-        super().__init__(problem, argument)
-        self.problem, self.argument, self.dialect = problem, argument, "python"
-
-    def __str__(self) -> str:
-        question, flag, control = _ARGUMENTS[self.argument]
-        if self.dialect == "widget":
-            verb = f"Choose {'at least one' if self.argument == 'scores' else 'it'} under"
-            return (
-                f"{self.problem} {verb if question else 'Correct the file, or tick'} “{control}”."
-            )
-        advice = f"Say {question}" if question else "Fill it in, or leave such rows out"
-        keyword = f"{self.argument}={'..' if question else True}"
-        return f"{self.problem} {advice} with {flag if self.dialect == 'command' else keyword}."
-
-
-class SheetChoiceError(ChoiceError):
-    """Several sheets could be meant, or the one named is not there."""
-
-    def __init__(self, problem: str, sheets: list[str]) -> None:
-        super().__init__(problem, "sheet")
-        self.args = problem, sheets  # so that it can be pickled
-        self.sheets = sheets
+_FORMS = (tidy, folded, loosely)  # of a name, from the strictest
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,18 +46,45 @@ class Column:
         """Cells that have a value, from all through the column."""
         filled = self.cells.dropna() if self.cells.hasnans else self.cells
         texts = map(tidy, filled.iloc[:: max(1, len(filled) // _ENOUGH_TO_JUDGE)].tolist())
-        found = [text for text in texts if text.casefold() not in NO_NUMBER]
+        found = [text for text in texts if not is_no_number(text)]
         if found or self.is_parsed:
             return found
-        return [text for text in self.coded[1] if text.casefold() not in NO_NUMBER]
+        return [text for text in self.coded[1] if not is_no_number(text)]
 
     @cached_property
     def is_numeric(self) -> bool:
         """Whether this is meant to hold numbers, even if some cells do not."""
+        if self.is_parsed:
+            return bool(np.isfinite(self.numbers).any())
         numerals = [found for found in map(numeral, self.sample) if found]
         # Names and codes are often digits, but are seldom fractions.
         share = 0.2 if any(found.mark for found in numerals) else 0.5
         return len(numerals) >= share * len(self.sample) > 0
+
+    @cached_property
+    def numerals(self) -> list[Numeral | None]:
+        """Each distinct cell of `coded` as a number, where it is one."""
+        return [numeral(text) for text in self.coded[1]]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The cells as numbers, with NaN for all else. For judging a column, not for results."""
+        if self.is_parsed:
+            return self.cells.to_numpy().astype(float, copy=False)
+        if not self.is_numeric:
+            return np.full(len(self.cells), np.nan)
+        return np.array([n.value if n else np.nan for n in self.numerals])[self.coded[0]]
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The least and the greatest of `numbers`, or NaN."""
+        return float(np.fmin.reduce(self.numbers)), float(np.fmax.reduce(self.numbers))
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether this holds numbers, and none with a fraction."""
+        parts = self.numbers[:_ENOUGH_TO_JUDGE], self.numbers
+        return self.is_numeric and not any((np.floor(part) < part).any() for part in parts)
 
     def text_at(self, row: int) -> str:
         return tidy(self.cells.iloc[row : row + 1].tolist()[0])
@@ -109,6 +101,7 @@ class Table:
     decimal_marks: frozenset[str] = frozenset(".")  # those that the file is known to use
     short_rows: Bools | None = None  # rows that end too soon, so their values may have moved
     index: "pd.Index[Any] | None" = None
+    positions: Ints | None = None  # of the rows in the whole table, if these are some
     sheet: str | None = None
     sheets: Sequence[str] = ()  # those of its workbook that hold a table
 
@@ -123,12 +116,35 @@ class Table:
     def listing(self) -> str:
         return f"The columns are {list_labels([column.name for column in self.columns])}."
 
+    def named(self, name: str) -> Self:
+        return replace(self, name=name)
+
+    def take(self, rows: Bools) -> Self:
+        """Return some of the rows, which still know their places."""
+        kept = np.flatnonzero(rows)
+        return replace(
+            self,
+            columns=[replace(c, cells=c.cells[rows].reset_index(drop=True)) for c in self.columns],
+            place=lambda row: self.place(int(kept[row])),
+            short_rows=None if self.short_rows is None else self.short_rows[rows],
+            index=None if self.index is None else self.index[rows],
+            positions=kept,
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[object, str], list[Column]]:
+        found: dict[tuple[object, str], list[Column]] = {}
+        for column in self.columns:
+            for form in _FORMS:
+                found.setdefault((form, form(column.name)), []).append(column)
+        return found
+
     def find(self, name: object, argument: str) -> Column:
         """Return the column of this name. Case and spacing count only where they have to."""
         if isinstance(name, bool) or not isinstance(name, str | int):
             raise TypeError(f"{argument} takes names of columns, not {type(name).__name__}.")
-        for form in (tidy, folded, loosely):
-            found = [column for column in self.columns if form(column.name) == form(str(name))]
+        for form in _FORMS:
+            found = self._by_name.get((form, form(str(name))), [])
             if len(found) == 1:
                 return found[0]
             if found:
@@ -176,15 +192,3 @@ def columns_of(headers: Sequence[str], frame: pd.DataFrame) -> list[Column]:
         for position, (header, (_, cells)) in enumerate(zip(padded, frame.items(), strict=True))
         if header or not blank_cells(cells).all()
     ]
-
-
-def frame_table(frame: pd.DataFrame) -> Table:
-    """Take a copy of a DataFrame as a table."""
-    columns = []
-    for position, (header, cells) in enumerate(frame.items()):
-        if not (isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "iuf"):
-            cells = cells.astype(object).where(cells.notna(), None)
-        columns.append(Column(tidy(header), position, cells.reset_index(drop=True).copy()))
-    return Table(
-        "The DataFrame", columns, lambda row: f"row {row} (counting from 0)", index=frame.index
-    )

@@ -2,65 +2,90 @@
 
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from io import BytesIO
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any
 
 import openpyxl
 import pandas as pd
+from openpyxl.utils import get_column_letter
 
 from ..metrics.labels import list_labels
+from .advice import SheetChoiceError
 from .cells import folded, tidy
-from .layout import SAMPLE_ROWS, Layout, Row, decimal_marks, find_layout, skipped_note
+from .layout import SAMPLE_ROWS, Layout, Row, decimal_marks, find_layout, plain_layout, skipped_note
 from .source import SAVE_AGAIN, Source, check_size
-from .table import SheetChoiceError, Table, blank_rows, columns_of
+from .table import Column, Table
 
-# What openpyxl lets through from a broken file. XML parsers raise kinds of SyntaxError.
-_BROKEN = (zipfile.BadZipFile, zlib.error, LookupError, SyntaxError, OSError, RuntimeError)
+_Cells = dict[int, Any]  # those of a row that hold something, by column
 
 
 def read_xlsx(source: Source, sheet: str | None) -> Table:
     """Read the named sheet, or the only one that holds a table."""
     with source.binary() as stream:
         content = BytesIO(stream.read())
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # about styles, not values
+        with _blaming(source.name), zipfile.ZipFile(content) as archive:
+            size = sum(part.file_size for part in archive.infolist())
+        check_size(size, source.name)
+        with _blaming(source.name):
+            book = openpyxl.load_workbook(content, read_only=True, data_only=True)
+        with closing(book):
+            return _read(book, source.name, sheet)
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    """Blame the file for whatever openpyxl raises, which can be of any type."""
     try:
-        with zipfile.ZipFile(content) as archive:
-            # zipfile stops at each part's declared size, so that size can be trusted.
-            check_size(sum(part.file_size for part in archive.infolist()), source.name)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")  # about styles, not values
-            with closing(openpyxl.load_workbook(content, read_only=True, data_only=True)) as book:
-                return _read(book, source.name, sheet)
-    except _BROKEN:
-        raise ValueError(
-            f"{source.name} is not an xlsx workbook, or is damaged. {SAVE_AGAIN}"
-        ) from None
+        yield
+    except Exception as error:
+        raise ValueError(f"{name} is not an xlsx workbook, or is damaged. {SAVE_AGAIN}") from error
 
 
 def _read(book: Any, name: str, wanted: str | None) -> Table:
-    found: dict[str, tuple[Layout, list[Row]]] = {}
+    found: dict[str, tuple[Layout, list[Row], list[int]]] = {}
     for sheet in book.worksheets:
-        rows: list[Row] = [[*map(tidy, row)] for row in islice(_rows(sheet), SAMPLE_ROWS)]
-        width = max(map(len, rows), default=0)
-        rows = [[*row, *[""] * (width - len(row))] for row in rows]
-        if layout := find_layout(rows, ragged=False):
-            found[sheet.title] = layout, rows
+        sample = list(islice(_rows(sheet, name), SAMPLE_ROWS))
+        # Only columns with something in them count, however far off a stray cell is.
+        used = sorted({at for row in sample for at in row})
+        rows: list[Row] = [[tidy(row[at]) if at in row else "" for at in used] for row in sample]
+        if layout := find_layout(rows, ragged=False) or plain_layout(rows):
+            found[sheet.title] = layout, rows, used
+    # A sheet of words alone may hold calls, but beside one with numbers it is a page of notes.
+    found = {title: f for title, f in found.items() if f[0].n_numbers} or found
     title = _choose(book, name, list(found), wanted)
-    layout, rows = found[title]
+    layout, rows, used = found[title]
     first = layout.header_row + 1
-    cells = zip_longest(layout.headers, *islice(_rows(book[title]), first, None))
-    frame = pd.DataFrame({at: column[1:] for at, column in enumerate(cells)}, dtype=object)
-    frame = frame[~blank_rows(frame)].infer_objects()
-    records = frame.index
+    n_rows = sum(map(any, rows[first:]))
+    headers = {
+        at: header
+        for i, (at, header) in enumerate(zip(used, layout.headers, strict=True))
+        if header or 2 * sum(bool(row[i]) for row in rows[first:]) >= n_rows
+    }
+    records, cells, stray = [], {at: list[Any]() for at in headers}, ""
+    for number, row in enumerate(islice(_rows(book[title], name), first, None), first + 1):
+        if not stray and (outside := row.keys() - headers.keys()):
+            stray = f"{get_column_letter(min(outside) + 1)}{number}"
+        if any(at in row for at in headers):
+            records.append(number)
+            for at, column in cells.items():
+                column.append(row.get(at))
     notes = [f"The sheet {title!r} was read."] if len(book.worksheets) > 1 else []
+    notes += skipped_note(rows, layout, f"row {first}")
+    if stray:
+        notes.append(f"Stray cells under no header, from {stray} on, were not read.")
     return Table(
         name,
-        columns_of(layout.headers, frame),
-        lambda row: f"sheet {title!r}, row {first + records[row] + 1}",
-        notes + skipped_note(rows, layout, f"row {first}"),
+        [
+            Column(headers[at], at, pd.Series(cells[at], dtype=object).infer_objects())
+            for at in cells
+        ],
+        lambda row: f"sheet {title!r}, row {records[row]}",
+        notes,
         decimal_marks(rows[first:]) or frozenset("."),
         sheet=title,
         sheets=list(found),
@@ -84,17 +109,18 @@ def _choose(book: Any, name: str, with_tables: list[str], wanted: str | None) ->
     return chosen[0]
 
 
-def _rows(sheet: Any) -> Iterator[list[Any]]:
-    sheet.reset_dimensions()  # some programs declare a wrong size, which would cut rows off
-    for row in sheet.iter_rows(values_only=True):
-        cells = [_plain(cell) for cell in row]
-        while cells and cells[-1] is None:
-            cells.pop()
-        yield cells
+def _rows(sheet: Any, name: str) -> Iterator[_Cells]:
+    with _blaming(name):
+        sheet.reset_dimensions()  # some programs declare a wrong size, which would cut rows off
+        for row in sheet.iter_rows(values_only=True):
+            filled = ((at, cell) for at, cell in enumerate(row) if cell is not None)
+            yield {
+                at: _plain(cell) for at, cell in filled if not isinstance(cell, str) or tidy(cell)
+            }
 
 
 def _plain(cell: Any) -> Any:
     """Keep numbers, and make text of the rest, so that no date or truth value passes for one."""
     if isinstance(cell, bool):
         return str(cell).upper()
-    return cell if cell is None or isinstance(cell, int | float) else str(cell)
+    return cell if isinstance(cell, int | float) else str(cell)

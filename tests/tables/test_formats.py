@@ -211,7 +211,6 @@ def test_the_size_limit_applies_after_decompression(pack, monkeypatch, tmp_path)
         (b"1,0.5\n0,0.2\n1,0.9\n", "no header"),
         (b"Title\nPoor,0.5\nGood,0.2\nGood,0.9\n", "no header"),
         (gzip.compress(b"y,s\n1,0.5\n0,0.2\n")[:-6], "cut short"),
-        (zipped(b"y,s\n1,0.5\n"), "not an xlsx workbook"),
         (b"PK\x03\x04 and no more", "not an xlsx workbook"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", r"old \.xls"),
         (b"y,s\n1,0.5\n0,0.2\x005\n", "line 3, has a zero byte"),

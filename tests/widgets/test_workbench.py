@@ -123,7 +123,7 @@ def test_a_path_is_opened_and_bad_files_are_explained(bench, tmp_path):
     assert (failure(bench), bench.state.explorer.models) == ("", ("s",))
     upload(bench, b"%PDF-1.7", "paper.pdf")
     assert "paper.pdf is a PDF" in failure(bench)
-    assert bench.state.explorer is None
+    assert bench.state.explorer.models == ("s",)
     upload(bench, b"y,s\n1,0.9\n1,0.2\n")
     assert "one class only" in text(bench)
 

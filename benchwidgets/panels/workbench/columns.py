@@ -1,128 +1,239 @@
-"""Saying what the columns mean, with the table's first rows to go by."""
+"""Saying what the columns mean. The rarer choices fold away until the table calls for them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
-from ...state.workbench import WorkbenchState, interpretation_of
-from ...tables.reading import Interpretation
+from ...state.view import View
+from ...state.workbench import WorkbenchState, apply_choices, interpretation_of
+from ...tables.advice import ARGUMENTS, ChoiceError
+from ...tables.cells import tidy
+from ...tables.classes import Labels, holds_classes
+from ...tables.interpreting import Interpretation
+from ...tables.table import Column
 from ..kit import bare
-from ..kit.controls import Binding, Control, Dropdown, bind, checkbox
-from ..kit.panel import Group, Panel, Swap, cards, column, controls
-from ..kit.readouts import TableCard, TableContent, Text
-from ..kit.words import plural, shorten
+from ..kit.controls import Binding, Button, Control, Dropdown, bind, checkbox
+from ..kit.panel import Group, Panel, Swap, column, controls
+from ..kit.readouts import Text
+from ..kit.sections import shown_binding
 
-_ROWS_SHOWN, _COLUMNS_SHOWN = 5, 10
-_MADE_UP = TableContent(
-    ["patient", "outcome", "model A", "model B"],
-    [["1", "ill", "0.91", "0.64"], ["2", "well", "0.13", "0.38"], ["3", "well", "0.42", "0.07"]],
-    note="A row for each sample, a column with its true class, and a column of scores for each "
-    "model. These rows are made up.",
-)
+_TASKS = {None: "two classes", "multiclass": "many classes", "regression": "quantities"}
+_MOST_BUTTONS = 120
+_Names = Callable[[], Sequence[str]]
 
 
-def choices(state: WorkbenchState) -> Panel:
-    """Return the controls for the sheet, true class, positive class, groups and scores."""
-
-    def choice(
-        label: str,
-        setting: str,
-        options: Callable[[], Iterable[str]],
-        shown: Callable[[], str | None],
-        unset: str = "Choose…",
-    ) -> Panel:
-        def listed() -> dict[str, str]:
-            optional = setting == "group" or not shown()
-            return ({"": unset} if optional else {}) | {name: name for name in options()}
-
-        binding = Binding(lambda: shown() or "", lambda name: setattr(state, setting, name or None))
-        return Dropdown(label, listed, binding)
-
-    def found() -> Interpretation:
-        return interpretation_of(state)
-
-    def label() -> str | None:
-        return column.name if (column := found().label) else None
-
-    def columns() -> list[str]:
-        return [column.name for column in table.columns] if (table := found().table) else []
-
-    def sheets() -> Sequence[str]:
-        return table.sheets if (table := found().table) else getattr(found().problem, "sheets", ())
-
-    def classes() -> list[str]:
-        return list(labels.names.values()) if (labels := found().labels) else []
-
-    lists = controls(
-        choice("Sheet", "sheet", sheets, lambda: getattr(found().table, "sheet", None)).only_when(
-            lambda: len(sheets()) > 1
-        ),
-        choice("True class", "label", columns, label).only_when(columns),
-        choice(
-            "Positive class",
-            "pos_label",
-            classes,
-            lambda: getattr(found().labels, "positive_name", None),
-        ).only_when(classes),
-        choice(
-            "Groups",
-            "group",
-            lambda: [c for c in columns() if c != label()],
-            lambda: state.group,
-            "none: rows are independent",
-        ).only_when(label),
-    )
-    switches = controls(
-        _scores(state),
-        checkbox("Lower scores mean positive", bind(state, "lower_is_positive")),
-        checkbox("Leave out rows with missing values", bind(state, "drop_missing")).only_when(
-            lambda: getattr(found().problem, "argument", "") == "drop_missing" or state.drop_missing
-        ),
-    )
-    return column(lists, switches.only_when(label)).only_when(lambda: columns() or sheets())
+def choices(state: WorkbenchState, view: View) -> Panel:
+    """Return the controls for the truth, the models and the rows."""
+    return _Choices(state, view).panel()
 
 
-def _scores(state: WorkbenchState) -> Panel:
-    """Return a button for each numeric column. A check box would typeset $ in a name as maths."""
+def offers(state: WorkbenchState) -> Panel:
+    """Return a button for each piece of advice that can be followed as it stands."""
 
-    def models() -> list[str]:
-        return [column.name for column in interpretation_of(state).models]
-
-    def offered() -> list[str]:
-        found = interpretation_of(state)
+    def buttons() -> list[Panel]:
         return [
-            c.name
-            for c in (found.table.columns if found.table else ())
-            if c in found.models
-            or (c.is_numeric and c is not found.label and c.name != state.group)
+            Button(
+                fix.purpose[0].upper() + fix.purpose[1:],
+                partial(apply_choices, state, fix.arguments),
+                primary=True,
+            )
+            for fix in interpretation_of(state).fixes
         ]
 
+    place = Swap(lambda: interpretation_of(state).fixes, buttons)
+    row = Group(bare.HBox(), [place], "bw-controls", "bw-toggles")
+    return row.only_when(lambda: interpretation_of(state).fixes)
+
+
+class _Choices:
+    def __init__(self, state: WorkbenchState, view: View) -> None:
+        self.state, self.view = state, view
+
+    @property
+    def found(self) -> Interpretation:
+        return interpretation_of(self.state)
+
+    def panel(self) -> Panel:
+        state = self.state
+        more = Control(
+            bare.ToggleButton(description="More choices"), shown_binding(self.view, "more")
+        )
+        lists = controls(
+            self._list("sheet", self._sheets, lambda: getattr(self.found.table, "sheet", None))
+            .only_when(lambda: len(self._sheets()) > 1),
+            self._list("label", self._columns, self._label).only_when(self._columns),
+            self._list("pos_label", self._classes, self._positive).only_when(self._classes),
+            self._optional("group", "none: rows are independent").only_when(self._label),
+            more.only_when(self._columns),
+        )  # fmt: skip
+        rarer = {
+            "task": Dropdown("Task", _TASKS, Binding(self._task, partial(setattr, state, "task"))),
+            "where": self._where(),
+            "model": self._optional("model", "none: a column each"),
+            "sample_id": self._optional("sample_id", "an identifier"),
+            "confidence_of": self._optional("confidence_of", "the positive class"),
+            "by": self._optional("by", "none"),
+        }
+        switches = controls(
+            _toggles("Scores", self._offered, self._scores, partial(setattr, state, "scores"))
+            .only_when(lambda: self.found.roles or self._asks("scores") or state.scores),
+            checkbox("Lower scores mean positive", bind(state, "lower_is_positive"))
+            .only_when(self._has_scores),
+            checkbox("Leave out rows with missing values", bind(state, "drop_missing"))
+            .only_when(lambda: self._asks("drop_missing") or state.drop_missing),
+        )  # fmt: skip
+        negatives = _toggles("Negative classes", self._others, self._negatives, self._set_negatives)
+        return column(
+            lists,
+            controls(*(c.only_when(partial(self._is_wanted, n)) for n, c in rarer.items()))
+            .only_when(lambda: any(map(self._is_wanted, rarer))),
+            negatives.only_when(lambda: self._positive() and len(self._others()) > 1),
+            switches.only_when(self._label),
+        ).only_when(lambda: self._columns() or self._sheets())  # fmt: skip
+
+    def _list(
+        self, setting: str, options: _Names, shown: Callable[[], str | None], unset: str = ""
+    ) -> Panel:
+        def listed() -> dict[str, str]:
+            names = dict.fromkeys([*options(), *filter(None, [shown()])])
+            return ({"": unset or "Choose…"} if unset or not shown() else {}) | {
+                n: n for n in names
+            }
+
+        write = partial(setattr, self.state, setting)
+        binding = Binding(lambda: shown() or "", lambda name: write(name or None))
+        return Dropdown(ARGUMENTS[setting].control, listed, binding)
+
+    def _optional(self, setting: str, unset: str) -> Panel:
+        def others() -> list[str]:
+            return [name for name in self._columns() if name != self._label()]
+
+        return self._list(setting, others, partial(getattr, self.state, setting), unset)
+
+    def _where(self) -> Panel:
+        """Return a column, and a button for each of its values. Further conditions need code."""
+        state = self.state
+
+        def chosen() -> Column | None:
+            table, name = self.found.table, next(iter(state.where or ()), None)
+            try:
+                return table.find(name, "where") if table and name else None
+            except ValueError:
+                return None
+
+        def values(column: Column | None) -> list[str]:
+            return list(Labels(column).names.values()) if column and holds_classes(column) else []
+
+        def choose(name: str) -> None:
+            column = self.found.table.find(name, "where") if name and self.found.table else None
+            state.where = {name: values(column)} if name else None
+
+        def kept() -> list[str]:
+            wanted = next(iter((state.where or {}).values()), ())
+            column = chosen()
+            return [Labels(column, value).positive_name or "" for value in wanted] if column else []
+
+        def keep(names: Sequence[str]) -> None:
+            where = state.where or {}
+            state.where = {**where, next(iter(where)): names}
+
+        def listed() -> dict[str, str]:
+            columns = self.found.table.columns if self.found.table else ()
+            few = (c.name for c in columns if c is chosen() or holds_classes(c))
+            return {"": "all rows"} | {name: name for name in few}
+
+        which = Binding(lambda: column.name if (column := chosen()) else "", choose)
+        return controls(
+            Dropdown(ARGUMENTS["where"].control, listed, which),
+            _toggles("", lambda: values(chosen()), kept, keep).only_when(chosen),
+        )
+
+    def _is_wanted(self, setting: str) -> bool:
+        is_open = "more" in self.view.shown and bool(self._columns())
+        return is_open or getattr(self.state, setting) is not None or self._asks(setting)
+
+    def _asks(self, argument: str) -> bool:
+        problem = self.found.problem
+        return isinstance(problem, ChoiceError) and problem.remark.argument == argument
+
+    def _task(self) -> str | None:
+        return self.state.task if self.state.task in _TASKS else None
+
+    def _has_scores(self) -> bool:
+        samples = self.found.samples
+        return samples is not None and samples.task == "binary" and not samples.origin.calls_only
+
+    def _sheets(self) -> Sequence[str]:
+        found = self.found
+        return found.table.sheets if found.table else getattr(found.problem, "sheets", ())
+
+    def _columns(self) -> list[str]:
+        return [column.name for column in self.found.table.columns] if self.found.table else []
+
+    def _label(self) -> str | None:
+        return self.found.truth.name if self.found.truth else None
+
+    def _classes(self) -> list[str]:
+        labels = self.found.labels
+        return list(labels.names.values()) if labels and self._task() is None else []
+
+    def _positive(self) -> str | None:
+        return self.found.labels.positive_name if self.found.labels else None
+
+    def _others(self) -> list[str]:
+        return [name for name in self._classes() if name != self._positive()]
+
+    def _negatives(self) -> list[str]:
+        if self.state.neg_label is None or self.found.labels is None:
+            return self._others()
+        column = self.found.labels.column
+        return [
+            Labels(column, label).positive_name or tidy(label) for label in self.state.neg_label
+        ]
+
+    def _set_negatives(self, names: Sequence[str]) -> None:
+        if not names:
+            raise ValueError("Keep at least one negative class.")
+        self.state.neg_label = names
+
+    def _scores(self) -> Sequence[str]:
+        if self.state.scores is not None or self.found.roles is None:
+            return self.state.scores or ()
+        models = self.found.roles.models.chosen
+        return [
+            c.name for m in models for c in (m.columns[:1] if m.kind == "confidence" else m.columns)
+        ]
+
+    def _offered(self) -> list[str]:
+        found, state = self.found, self.state
+        taken = {
+            self._label(),
+            state.group,
+            state.model,
+            state.sample_id,
+            state.confidence_of,
+            state.by,
+        }
+        chosen = set(self._scores())
+        calls = {c.name for c in found.roles.models.calls} if found.roles else set()
+        columns = found.table.columns if found.table else ()
+        possible = [
+            c.name for c in columns if c.name not in taken and (c.is_numeric or c.name in calls)
+        ]
+        shown = chosen.union(possible[:_MOST_BUTTONS])
+        return [c.name for c in columns if c.name in shown]
+
+
+def _toggles(label: str, offered: _Names, on: _Names, write: Callable[[list[str]], Any]) -> Panel:
+    """Return a button for each name. A check box would typeset $ in a name as maths."""
+
     def button(name: str) -> Panel:
-        def write(on: bool) -> None:
-            state.scores = [n for n in offered() if (on if n == name else n in models())]
+        def press(is_on: bool) -> None:
+            others = set(on())
+            write([n for n in offered() if (is_on if n == name else n in others)])
 
         toggle = bare.ToggleButton(description=name, tooltip=name)
-        return Control(toggle, Binding(lambda: name in models(), write))
+        return Control(toggle, Binding(lambda: name in on(), press))
 
     buttons = Swap(offered, lambda: [button(name) for name in dict.fromkeys(offered())])
-    return Group(bare.HBox(), [Text("Scores"), buttons], "bw-controls", "bw-scores")
-
-
-def preview(state: WorkbenchState) -> Panel:
-    """Return the table's first rows, or before there is a table, what one should look like."""
-
-    def title() -> str:
-        table = interpretation_of(state).table
-        return (
-            f"{table.name}: {plural(len(table), 'row')}" if table else "What the file should hold"
-        )
-
-    def rows() -> TableContent:
-        if (table := interpretation_of(state).table) is None:
-            return _MADE_UP
-        columns, n_rows = table.columns[:_COLUMNS_SHOWN], min(len(table), _ROWS_SHOWN)
-        body = [[shorten(c.text_at(row), 24) for c in columns] for row in range(n_rows)]
-        cut = f" and {len(columns)} columns" if len(columns) < len(table.columns) else ""
-        return TableContent(
-            [c.name for c in columns], body, note=f"The first {plural(n_rows, 'row')}{cut}."
-        )
-
-    return cards(TableCard(title, rows))
+    return Group(bare.HBox(), [Text(label), buttons], "bw-controls", "bw-toggles")

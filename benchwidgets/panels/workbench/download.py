@@ -1,11 +1,13 @@
 """Making the report, and handing it to the browser."""
 
-import re
 from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 
+from ...state.view import View
 from ...state.workbench import WorkbenchState, interpretation_of
+from ...tables.frames import FRAME_NAME
+from ...tables.source import stem_of
 from ..kit import bare
 from ..kit.controls import Button
 from ..kit.panel import Group, Panel
@@ -18,13 +20,18 @@ _LINKS = {"html": ("Download the report", "text"), "json": ("Download as JSON", 
 class Download(Group):
     """A button that gives way to links until a setting changes. The links hold their files."""
 
-    def __init__(self, state: WorkbenchState, documents: Callable[[], dict[str, str]]) -> None:
-        self._state, self._documents = state, documents
+    def __init__(
+        self,
+        state: WorkbenchState,
+        view: Callable[[], View],
+        documents: Callable[[], dict[str, str]],
+    ) -> None:
+        self._state, self._view, self._documents = state, view, documents
         self._button, self._links = Button(_MAKE, self._make, primary=True), bare.HTML()
         parts = [
             self._button.only_when(lambda: not self._links.value),
             Panel(self._links, "bw-links").only_when(lambda: self._links.value),
-            note("An HTML page that prints well, at the thresholds and prevalence set above."),
+            note("An HTML page that prints well, with the settings above."),
         ]
         super().__init__(bare.HBox(), parts, "bw-controls", "bw-section")
 
@@ -40,11 +47,10 @@ class Download(Group):
             documents = self._documents()
         finally:
             button.description, button.disabled = _MAKE, False
-        is_file = table is not None and table.index is None
-        stem = re.sub(r"(\.\w{2,4})?(\.gz)?$", "", table.name) + "-" if table and is_file else ""
+        stem = "" if table is None or table.name == FRAME_NAME else f"{stem_of(table.name)}-"
         self._links.value = "".join(_link(stem, kind, text) for kind, text in documents.items())
-        if self._state.explorer is not None:
-            self._state.explorer.observe(self._withdraw)
+        self._state.explorer.observe(self._withdraw)
+        self._view().observe(self._withdraw, ["level", "by_group"])
 
     def _withdraw(self, change: object) -> None:
         if self._links.value:

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ...state.threshold import ThresholdState
+from ...state.explorers import Explorer
+from ...state.view import View
 from ...state.workbench import WorkbenchState, interpretation_of
-from ...tables.reading import FilePredictions
 from ..kit import bare
 from ..kit.frame import Frame
 from ..kit.panel import Panel, Swap
 from ..kit.readouts import Notices, Text, note
 from ..kit.words import plural
-from .columns import choices, preview
-from .download import Download
+from .columns import choices, offers
 from .opening import opening
+from .preview import preview
 
 _STYLESHEET = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
@@ -21,7 +21,7 @@ _STYLESHEET = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 class Explorers(Swap):
     """The place of the explorers. They keep a frame of their own, which follows their state."""
 
-    def __init__(self, state: WorkbenchState, build: Callable[[ThresholdState], Frame]) -> None:
+    def __init__(self, state: WorkbenchState, build: Callable[[Explorer], Frame]) -> None:
         super().__init__(lambda: state.explorer, self._rebuild)
         self._state, self._build_frame = state, build
         self._frame: Frame | None = None
@@ -46,36 +46,41 @@ class Explorers(Swap):
 
 
 def workbench_panels(
-    state: WorkbenchState, explorers: Explorers, documents: Callable[[], dict[str, str]]
+    state: WorkbenchState, view: View, explorers: Explorers, download: Panel
 ) -> list[Panel]:
     """Return the file, the choices, what was read, the explorers and the report."""
 
-    def predictions() -> FilePredictions | None:
-        return interpretation_of(state).predictions
-
     def brief() -> str:
-        if (data := predictions()) is None:
+        if (samples := interpretation_of(state).samples) is None:
             return ""
-        n, n_positive = len(data.y_true), int(data.y_true.sum())
+        n = len(samples.truth)
+        rows = f"{samples.origin.source}: {plural(n, 'sample' if state.model else 'row')}"
+        if samples.task != "binary":
+            return f"{rows} in {len(samples.classes)} classes" if samples.classes else rows
+        n_positive, (positive, negative) = int(samples.truth.sum()), samples.classes
         return (
-            f"{data.source}: {plural(n, 'row')}, of which {n_positive:,} are {data.positive!r} "
-            f"and {n - n_positive:,} {data.negative!r}"
+            f"{rows}, of which {n_positive:,} are {positive!r} and {n - n_positive:,} {negative!r}"
         )
 
+    def notes() -> str:
+        samples = interpretation_of(state).samples
+        return " ".join(samples.origin.notes) if samples else ""
+
     def notices() -> list[str]:
-        data = predictions()
-        return [state.problem] if state.problem else list(data.notices if data else ())
+        samples = interpretation_of(state).samples
+        return [state.problem] if state.problem else list(samples.origin.notices if samples else ())
 
     heading = Text(brief, "bw-title")
     heading.widget.add_class("bw-section")
     return [
         Panel(bare.HTML(f"<style>{_STYLESHEET}</style>")).only_when(lambda: False),
         opening(state),
-        choices(state),
-        note(lambda: " ".join(data.notes if (data := predictions()) else ())),
+        choices(state, view),
+        note(notes),
         Notices(notices),
+        offers(state),
         preview(state).only_when(lambda: state.explorer is None),
         heading,
         explorers,
-        Download(state, documents).only_when(lambda: state.explorer),
+        download.only_when(lambda: state.explorer),
     ]

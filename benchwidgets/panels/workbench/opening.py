@@ -1,6 +1,8 @@
 """Getting a file into the Workbench."""
 
+from glob import glob
 from io import BytesIO
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +14,9 @@ from ..kit.panel import Panel, column, controls, joined
 from ..kit.readouts import note
 
 _LIMITS = (
-    "CSV, TSV or xlsx. Uploads must be under 10 MB, because Jupyter drops larger messages without "
-    "a word; for a larger file, type its path. Public Binder is no place for confidential data."
+    "CSV, TSV, xlsx or Parquet. Uploads must be under 10 MB, because Jupyter drops larger "
+    "messages without a word; for a larger file, type its path. For a file a model, type a pattern "
+    "such as runs/*.csv. Public Binder is no place for confidential data."
 )
 
 
@@ -40,11 +43,11 @@ class _Path(Panel):
         return str(self.widget.value).strip().strip("\"'")  # "copy as path" adds quotes
 
     def open(self) -> None:
-        self._not_found = not self._names_a_file()
+        self._not_found = not self._names_a_file() and not self._matches()
         if not self._typed:
             raise ValueError("Type the path of a file first, such as results.csv.")
         try:
-            self._state.load(self._typed)
+            self._state.load(self._matches() or self._typed)
         except OSError as error:  # the user's slip, which the frame would report as our fault
             raise ValueError(str(error)) from None
 
@@ -57,6 +60,10 @@ class _Path(Panel):
         # On a slow connection, Enter overtakes the last letters typed.
         if self._not_found and self._names_a_file():
             self.act(self.open)
+
+    def _matches(self) -> list[str]:
+        is_pattern = "*" in self._typed and not self._names_a_file()
+        return sorted(glob(expanduser(self._typed))) if is_pattern else []  # noqa: PTH111, PTH207
 
     def _names_a_file(self) -> bool:
         try:

@@ -1,0 +1,109 @@
+"""What to do about a table, worded for Python, for the command or for the Workbench."""
+
+import json
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class _Argument(NamedTuple):
+    flag: str
+    control: str  # its label in the Workbench
+    question: str
+
+
+ARGUMENTS = {
+    "label": _Argument("--label", "True class", "which holds the true class"),
+    "scores": _Argument("--scores", "Scores", "which hold scores"),
+    "pos_label": _Argument("--positive", "Positive class", "which is the positive class"),
+    "neg_label": _Argument("--negative", "Negative classes", "which classes are negative"),
+    "group": _Argument("--group", "Groups", "which holds the groups"),
+    "sheet": _Argument("--sheet", "Sheet", "which to read"),
+    "model": _Argument("--model", "Model names", "which names the model"),
+    "sample_id": _Argument("--id", "Pair rows by", "which tells the samples apart"),
+    "where": _Argument("--where", "Keep rows by", "which rows to keep"),
+    "confidence_of": _Argument("--confidence-of", "Confidence in", "which holds the calls"),
+    "task": _Argument("--task", "Task", "what the models predict"),
+    "by": _Argument("--by", "Subgroups", "which holds the subgroups"),
+    "choose_on": _Argument("--choose-on", "Choose on", "which rows choose the threshold"),
+}
+_DROP_MISSING = {
+    "python": "Fill it in, or leave such rows out with drop_missing=True.",
+    "command": "Fill it in, or leave such rows out with --drop-missing.",
+    "widget": "Correct the file, or tick “Leave out rows with missing values”.",
+}
+_BLANKS = {"scores": "[...]", "where": "{...}", "choose_on": "{...}"}
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Arguments that can be added as they stand, and what they would do: "compare the models"."""
+
+    purpose: str
+    arguments: Mapping[str, Any]
+
+    def worded(self, dialect: str) -> str:
+        if dialect == "command":
+            flags = (_as_flags(name, value) for name, value in self.arguments.items())
+            return f"To {self.purpose}, pass {' '.join(flags)}."
+        keywords = (f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in self.arguments.items())
+        to_whom = " to report" if "task" in self.arguments else ""
+        return f"To {self.purpose}, pass {', '.join(keywords)}{to_whom}."
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that was found, ways to act on it, and an argument that only the user can fill."""
+
+    said: str
+    fixes: Sequence[Fix] = ()
+    argument: str = ""
+
+    def worded(self, dialect: str) -> str:
+        fixes = () if dialect == "widget" else self.fixes  # there, each is a button
+        sentences = [self.said, *(fix.worded(dialect) for fix in fixes)]
+        if self.argument:
+            request = _ask_for(self.argument, dialect)
+            sentences.append(f"Or {request[0].lower()}{request[1:]}" if fixes else request)
+        return " ".join(sentences)
+
+
+class ChoiceError(ValueError):
+    """A problem that an argument settles."""
+
+    dialect = "python"
+
+    def __init__(self, problem: str, argument: str = "", fixes: Sequence[Fix] = ()) -> None:
+        super().__init__(problem, argument, fixes)
+        self.remark = Remark(problem, fixes, argument)
+
+    def __str__(self) -> str:
+        return self.remark.worded(self.dialect)
+
+
+class SheetChoiceError(ChoiceError):
+    """Several sheets could be meant, or the one named is not there."""
+
+    def __init__(self, problem: str, sheets: list[str]) -> None:
+        super().__init__(problem, "sheet")
+        self.args = problem, sheets  # so that it can be pickled
+        self.sheets = sheets
+
+
+def _ask_for(argument: str, dialect: str) -> str:
+    if argument == "drop_missing":
+        return _DROP_MISSING[dialect]
+    flag, control, question = ARGUMENTS[argument]
+    if dialect == "widget":
+        return f"Choose {'at least one' if argument == 'scores' else 'it'} under “{control}”."
+    if dialect == "command":
+        return f"Say {question} with {flag}."
+    return f"Say {question} with {argument}={_BLANKS.get(argument, '...')}"
+
+
+def _as_flags(name: str, value: Any) -> str:
+    flag = ARGUMENTS[name].flag
+    if isinstance(value, Mapping):
+        return " ".join(f"{flag} {shlex.quote(f'{k}={v}')}" for k, v in value.items())
+    return shlex.join([flag, *([value] if isinstance(value, str) else value)])

@@ -1,0 +1,66 @@
+"""What the values of columns show about each other, whatever their headers say."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..metrics.arrays import Bools, Floats
+from ..metrics.blocks import separation
+from .classes import Labels, holds_classes
+from .table import Column
+
+BEYOND_LUCK = 2.5  # standard errors
+_MOSTLY = 0.8
+
+
+def holds_calls(column: Column, labels: Labels) -> bool:
+    """Say whether a column names the classes that the truth has. Words may have a few strays."""
+    if column is labels.column or not holds_classes(column):
+        return False
+    own = labels.calls_in(column)
+    known = sum(own.counts[key] for key in own.names if key in labels.names)
+    share = 1 if column.is_numeric and len(labels.names) <= 2 else _MOSTLY
+    return known >= share * sum(own.counts[key] for key in own.names) > 0
+
+
+def reproduces(scores: Column, classes: Labels) -> bool:
+    """Say whether some threshold on the scores gives exactly these two classes."""
+    if len(classes.names) != 2:
+        return False
+    low, high = sorted(
+        (_present(scores.numbers[classes.rows_of([k])]) for k in classes.names), key=_least
+    )
+    if not len(low) or not len(high) or low.max() > high.min():
+        return False
+    # Rounding can put both classes on the threshold, but two values are calls themselves.
+    n_tied = (low == high.min()).sum() + (high == low.max()).sum()
+    varies = low.min() < low.max() or high.min() < high.max()
+    return bool(varies and n_tied <= 0.1 * (len(low) + len(high)))
+
+
+def is_most_probable(columns: Iterable[Column], classes: Labels) -> bool:
+    """Say whether each class has a column of its own that is the highest in all of its rows."""
+    table = np.column_stack([column.numbers for column in columns])
+    not_beaten = ~(table < table.max(axis=1, keepdims=True))
+    winners = [not_beaten[classes.rows_of([key])].all(axis=0) for key in classes.names]
+    return all(map(np.any, winners)) and len({w.argmax() for w in winners}) == len(winners) > 1
+
+
+def signal(values: Floats, rows: Bools) -> float:
+    """Return how many standard errors above chance the values rank these rows."""
+    known = np.isfinite(values)
+    return separation(rows[known], values[known])[1]
+
+
+def go_together(one: Labels, other: Labels) -> bool:
+    """Say whether the commonest class of one column says something about that of the other."""
+    first, second = (c.rows_of([max(c.names, key=c.counts.__getitem__)]) for c in (one, other))
+    return abs(signal(first.astype(float), second)) > BEYOND_LUCK
+
+
+def _present(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
+def _least(values: Floats) -> float:
+    return float(values.min(initial=np.inf))

@@ -1,0 +1,111 @@
+"""Columns that say which row this is, or where it lies, and so hold no scores."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..metrics.arrays import Bools
+from .cells import is_no_value
+from .classes import Labels
+from .evidence import signal
+from .headers import (
+    names_coordinate,
+    names_fold,
+    names_identifier,
+    names_row_index,
+    names_score,
+    names_serial_number,
+)
+from .table import Column, Table
+
+_WHOLE_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
+_ENOUGH_ROWS = 20
+_LARGE_CODE = 10_000
+_MOST_CHROMOSOMES = 40
+
+
+def bookkeeping(column: Column) -> str:
+    """Say what a column is, if its header shows it to be no data."""
+    if names_row_index(column.header):
+        return "a row index" if column.header or column.position == 0 else "no header"
+    if names_fold(column.header):
+        return "a fold"
+    return "an identifier" if names_identifier(column.header) else ""
+
+
+def codes_among(
+    table: Table, numeric: Sequence[Column], labels: Labels | None
+) -> dict[Column, str]:
+    """Say which columns of whole numbers are identifiers or coordinates, if any others remain."""
+    found: dict[Column, str] = {}
+    beside_scores = any(names_score(column.header) for column in numeric)
+    for before, column in zip([None, *numeric], numeric, strict=False):
+        if names_score(column.header) or not column.is_whole:
+            continue
+        if names_coordinate(column.header):
+            found[column] = "a coordinate"
+        elif names_serial_number(column.header):
+            found[column] = "an identifier"
+        elif _counts_rows(column, is_first=column is table.columns[0]):
+            found[column] = "a row index"
+        elif beside_scores and labels and _are_idle_codes(column, labels):
+            found[column] = "an identifier or a position"
+            if before and before.position + 1 == column.position and _are_regions(before, labels):
+                found.setdefault(before, "a coordinate")
+    return found if len(found) < len(numeric) else {}
+
+
+def identifier_columns(table: Table, taken: Collection[Column]) -> list[Column]:
+    """List the columns whose headers say that they identify rows, the most telling first."""
+    free = [column for column in table.columns if column not in taken]
+    return [
+        column
+        for column in free
+        if not names_row_index(column.header)
+        and (names_identifier(column.header) or names_serial_number(column.header))
+    ] + [column for column in free if column is table.columns[0] and names_row_index(column.header)]
+
+
+def names_in(column: Column) -> tuple[NDArray[Any], Bools]:
+    """Return a column of identifiers, as integers if they all are, and which rows have none."""
+    if column.is_parsed and column.cells.dtype.kind != "f":
+        return column.cells.to_numpy(), np.zeros(len(column.cells), dtype=bool)
+    codes, texts = column.coded
+    missing = np.array([is_no_value(text) for text in texts])[codes]
+    if all(map(_WHOLE_NUMBER.fullmatch, texts)):
+        return np.array([int(text.removesuffix(".0")) for text in texts])[codes], missing
+    return np.array(texts, dtype=object)[codes], missing
+
+
+def _counts_rows(column: Column, *, is_first: bool) -> bool:
+    values = column.numbers
+    is_long_enough = len(values) >= _ENOUGH_ROWS or (is_first and values[0] in (0, 1))
+    return len(values) > 2 and is_long_enough and bool((np.diff(values) == 1).all())
+
+
+def _are_idle_codes(column: Column, labels: Labels) -> bool:
+    """Say whether numbers are large or leave no gaps, hardly repeat, and know nothing."""
+    values = column.numbers[~np.isnan(column.numbers)]
+    n_distinct = len(pd.unique(values))
+    if n_distinct < max(_ENOUGH_ROWS, 0.9 * len(values)):
+        return False
+    are_codes = np.median(values) >= _LARGE_CODE or np.ptp(values) + 1 == n_distinct
+    return bool(are_codes) and _knows_nothing(column, labels)
+
+
+def _are_regions(column: Column, labels: Labels) -> bool:
+    low, high = column.span
+    return (
+        column.is_whole
+        and low >= 1
+        and 5 < high <= _MOST_CHROMOSOMES
+        and _knows_nothing(column, labels)
+    )
+
+
+def _knows_nothing(column: Column, labels: Labels) -> bool:
+    return abs(signal(column.numbers, labels.rows_of(list(labels.names)[:1]))) < 2.5

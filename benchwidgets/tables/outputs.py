@@ -1,0 +1,95 @@
+"""Read one model's scores, calls, confidence or class probabilities."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..metrics.arrays import Bools
+from ..metrics.labels import list_labels
+from .advice import ChoiceError, Fix, Remark
+from .cells import tidy
+from .classes import Labels
+from .models import Model
+from .scores import read_scores
+from .table import Column, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    """A value for each row, which rows of the table lack one, and how they were read."""
+
+    values: NDArray[Any]
+    missing: Mapping[Column, Bools]
+    notes: Sequence[str] = ()
+    notices: Sequence[Remark] = ()
+    classes: Sequence[str] = ()  # of the columns of probabilities
+
+    def take(self, rows: Any) -> Self:
+        return replace(self, values=self.values[rows])
+
+
+def read_output(table: Table, model: Model, labels: Labels | None) -> Output:
+    """Read the columns of a model. For two classes, every kind becomes a score."""
+    if labels is None or model.kind == "scores":
+        return _scores(table, model.columns[0])
+    if model.kind == "probabilities":
+        return _probabilities(table, model, labels)
+    if model.kind == "confidence":
+        return _confidence(table, model.columns[0], model.columns[1], labels)
+    if model.kind == "calls":
+        return _calls(table, model.columns[0], labels)
+    called = labels.calls_in(model.columns[0])
+    called.refuse_litter(table, labels)
+    return Output(called.row_names(), {called.column: called.missing})
+
+
+def _scores(table: Table, column: Column) -> Output:
+    values, notes, notices = read_scores(table, column)
+    return Output(values, {column: np.isnan(values)}, notes, notices)
+
+
+def _calls(table: Table, column: Column, labels: Labels) -> Output:
+    called = labels.calls_in(column)
+    known = {*labels.names, labels.positive_key}
+    if strays := [key for key in called.names if key not in known]:
+        problem = f"is not one of the labels {list_labels(list(labels.names.values()))}"
+        described = table.describe(column, called.rows_of(strays), problem)
+        raise ValueError(f"{described} Correct it, or empty the cell.")
+    values = called.rows_of([labels.positive_key]).astype(float)
+    note = f"{column.name!r} holds calls, read as 1 for {labels.positive_name!r} and 0 otherwise."
+    return Output(values, {column: called.missing}, [note])
+
+
+def _confidence(table: Table, column: Column, calls: Column, labels: Labels) -> Output:
+    scores, called = _scores(table, column), _calls(table, calls, labels)
+    if len(labels.names) > 2:
+        raise ChoiceError(
+            f"{table.name} has {len(labels.names)} classes, so confidence in one of them gives no "
+            f"score for {labels.positive_name!r}.",
+            fixes=[Fix(f"evaluate the calls in {calls.name!r}", {"task": "multiclass"})],
+        )
+    whole = 100 if 1 < column.span[0] <= column.span[1] <= 100 else 1
+    if (wrong := (scores.values < 0) | (scores.values > whole)).any():
+        raise ChoiceError(table.describe(column, wrong, "is no confidence from 0 to 1"), "scores")
+    values = np.where(called.values, scores.values, whole - scores.values) / whole
+    note = (
+        f"{column.name!r} was read as confidence in {calls.name!r}, and turned into the "
+        f"probability of {labels.positive_name!r}."
+    )
+    missing = {**scores.missing, **called.missing}
+    return Output(values, missing, [*scores.notes, note], scores.notices)
+
+
+def _probabilities(table: Table, model: Model, labels: Labels) -> Output:
+    parts = [_scores(table, column) for column in model.columns]
+    values = np.column_stack([part.values for part in parts])
+    classes = [labels.names.get(key, tidy(key)) for key in model.classes]
+    pairs = list(zip(model.columns, classes, strict=True))
+    listed = ", ".join(f"{column.name!r} for {name!r}" for column, name in pairs[:12])
+    note = f"The probabilities of {model.name!r} are {listed}{', …' if pairs[12:] else '.'}"
+    missing = {column: rows for part in parts for column, rows in part.missing.items()}
+    # They were rounded when they were saved, or are percentages.
+    return Output(values / values.sum(axis=1, keepdims=True), missing, [note], classes=classes)

@@ -1,0 +1,107 @@
+"""What reading ends in: a row for each sample, and an account of how they were got."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..metrics import Predictions
+from ..metrics.arrays import Bools
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """Where samples came from, what was chosen, and what was left out."""
+
+    source: str
+    label: str
+    group: str | None = None
+    by: str | None = None
+    left_out: Mapping[str, int] = field(default_factory=dict)  # rows, "for" each reason
+    notes: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    guessed: str = ""  # a sentence on the models that nobody named
+    calls_only: bool = False
+
+    @property
+    def n_dropped(self) -> int:
+        return sum(self.left_out.values())
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class FilePredictions(Predictions):
+    """Predictions that know where they came from. `read_predictions` describes the fields."""
+
+    origin: Origin
+    source: str
+    label: str
+    group: str | None
+    n_dropped: int
+    notes: tuple[str, ...]
+    notices: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return "\n  ".join([super().__repr__(), *self.notes, *self.notices])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Samples:
+    """The truth and each model's output.
+
+    | task       | truth       | an output                                             | classes |
+    | binary     | bools       | scores; calls are 0 and 1                             | (+, −)  |
+    | multiclass | class names | class names, or a column of probabilities for each class | all  |
+    | regression | floats      | floats                                                | none    |
+    """
+
+    task: str
+    truth: NDArray[Any]
+    outputs: dict[str, NDArray[Any]]
+    classes: tuple[str, ...]
+    index: Sequence[Any]
+    groups: NDArray[Any] | None
+    subgroups: NDArray[Any] | None  # the text of the `by` column
+    tuning: Bools | None  # the `choose_on` rows
+    origin: Origin
+
+    def take(self, rows: Any) -> Self:
+        """Return the samples that a mask or row numbers pick."""
+
+        def part(values: Any) -> Any:
+            return None if values is None else values[rows]
+
+        return replace(
+            self,
+            truth=self.truth[rows],
+            outputs={name: values[rows] for name, values in self.outputs.items()},
+            index=part(pd.Index(self.index)),
+            groups=part(self.groups),
+            subgroups=part(self.subgroups),
+            tuning=part(self.tuning),
+        )
+
+    @cached_property
+    def predictions(self) -> FilePredictions:
+        """The input of the threshold widgets, for two classes."""
+        for array in (self.truth, *self.outputs.values(), self.groups):
+            if array is not None:
+                array.flags.writeable = False
+        origin, (positive, negative) = self.origin, self.classes
+        return FilePredictions(
+            self.truth,
+            self.outputs,
+            positive,
+            negative,
+            self.index,
+            self.groups,
+            origin=origin,
+            source=origin.source,
+            label=origin.label,
+            group=origin.group,
+            n_dropped=origin.n_dropped,
+            notes=origin.notes,
+            notices=origin.notices,
+        )

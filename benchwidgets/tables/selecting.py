@@ -1,0 +1,44 @@
+"""Find the rows in which columns have given values."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..metrics.arrays import Bools
+from ..metrics.labels import list_labels
+from .advice import ChoiceError
+from .cells import class_key, matching_key, tidy
+from .table import Table
+
+Conditions = Mapping[str, Sequence[Any]]
+
+
+def rows_where(table: Table, conditions: Conditions, argument: str) -> Bools:
+    """Return the rows that meet every condition. Case and spacing do not count."""
+    rows = np.ones(len(table), dtype=bool)
+    for name, wanted in conditions.items():
+        column = table.find(name, argument)
+        if not wanted:
+            raise ChoiceError(f"No value of {column.name!r} is chosen.", argument)
+        codes, texts = column.coded
+        keys = [class_key(text) for text in texts]
+        present = set(keys)
+        chosen = {matching_key(value, present): value for value in wanted}
+        if absent := [value for key, value in chosen.items() if key not in present]:
+            raise ChoiceError(
+                f"{table.name} has no {absent[0]!r} in column {column.name!r}, only "
+                f"{list_labels(sorted(set(texts)))}.",
+                argument,
+            )
+        rows &= np.array([key in chosen for key in keys])[codes]
+    if not rows.any():
+        raise ChoiceError(f"No row of {table.name} has {in_words(conditions)}.", argument)
+    return rows
+
+
+def in_words(conditions: Conditions) -> str:
+    """Write conditions as in "split = test and site = A or B"."""
+    return " and ".join(
+        f"{name} = {' or '.join(map(tidy, wanted))}" for name, wanted in conditions.items()
+    )
