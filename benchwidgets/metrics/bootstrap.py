@@ -14,7 +14,15 @@ from .arrays import Floats, Ints, fraction
 from .confusion import Confusion
 from .delong import checked_scores
 from .draws import Resampler, defined, draw_counts
-from .intervals import Comparison, Interval, comparison_without_variance, without_variance
+from .intervals import (
+    Comparison,
+    Interval,
+    comparison_without_variance,
+    on_logit_scale,
+    with_small_sample_note,
+    without_variance,
+)
+from .jackknife import Jackknife
 from .measures import find_measure
 from .plan import Plan
 from .statistic import Statistic, each_draw, find_metric
@@ -35,6 +43,7 @@ def bootstrap_interval(
     inclusive: bool = False,
     lower_is_positive: bool = False,
     max_fpr: float | None = None,
+    small_sample: bool = False,
 ) -> Interval:
     """Return an area or measure with its percentile bootstrap interval.
 
@@ -61,6 +70,9 @@ def bootstrap_interval(
     random_state : int, default 0
     max_fpr : float, optional
         Needed for "partial_auc", which is the raw area.
+    small_sample : bool, default False
+        In place of percentiles, use the resamples' variance with Student's t, on the logit scale
+        if the metric has a range. It is safer for an area where a class has under 50 rows.
 
     Returns
     -------
@@ -81,10 +93,18 @@ def bootstrap_interval(
     resampler = plan.resampler(y_true, positive, statistic, models)
     (estimate,), (values,) = statistic.evaluate(resampler, models)
     interval = _interval(resampler, estimate, values, level, statistic.range)
+    if metric in ("ece", "ici"):
+        bias = "Noise alone makes such a gap, so the interval lies too high for a good model."
+        interval = replace(interval, note=f"{interval.note} {bias}".strip())
     if interval.variance == 0 and metric == "roc_auc":
         n_pairs = min(resampler.sizes) or sum(resampler.sizes)
         return without_variance(estimate, n_pairs, level, "independent pairs")
-    return _never_certain(interval)
+    if not interval.variance > 0 or isinstance(resampler, Jackknife):
+        return _never_certain(interval)
+    n_smaller = int(min(positive.sum(), (~positive).sum()))
+    if small_sample:
+        return on_logit_scale(interval, n_smaller, statistic.range)
+    return with_small_sample_note(interval, n_smaller) if statistic.is_area else interval
 
 
 def bootstrap_counts(counts: Confusion, key: str, level: float) -> Interval:
@@ -147,7 +167,7 @@ def bootstrap_difference(
 ) -> Comparison:
     """Return a's metric minus b's, with both judged on the same resamples.
 
-    The parameters are those of `bootstrap_interval`; `threshold` may be a pair, one for each
+    The parameters are as in `bootstrap_interval`; `threshold` may be a pair, one for each
     model. The p-value is twice the share of resamples on the far side of 0, so it cannot fall
     below 2 / (n_resamples + 1); with few groups it is from Student's t. The test takes the
     fitted models as fixed, so for cross-validation use `resampling.compare_splits`.

@@ -21,7 +21,9 @@ from .intervals import (
     Comparison,
     Interval,
     comparison_without_variance,
+    on_logit_scale,
     t_comparison,
+    with_small_sample_note,
     without_variance,
 )
 from .labels import truth
@@ -36,6 +38,7 @@ def auc_interval(
     *,
     pos_label: Any = None,
     lower_is_positive: bool = False,
+    small_sample: bool = False,
 ) -> Interval:
     """Return the ROC-AUC with DeLong's confidence interval, kept within 0 to 1.
 
@@ -48,11 +51,17 @@ def auc_interval(
     y_true, y_score, pos_label, lower_is_positive
         As in `sweep`.
     level : float, default 0.95
+    small_sample : bool, default False
+        Take the interval on the logit scale, with Student's t. The default is pROC's, which
+        covers too seldom where a class has under 50 rows; `note` then says so.
 
     Examples
     --------
-    >>> auc_interval([0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8])
-    Interval(0.9375, 95% from 0.7643 to 1, DeLong)
+    >>> y, scores = [0, 0, 0, 1, 0, 1, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8]
+    >>> auc_interval(y, scores)
+    Interval(0.9375, 95% from 0.7643 to 1, DeLong; With only 4 rows in the smaller class, ...)
+    >>> auc_interval(y, scores, small_sample=True)
+    Interval(0.9375, 95% from 0.1098 to 0.9995, small-sample DeLong)
     """
     z = critical_z(level)
     positive, (scores,) = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
@@ -62,7 +71,10 @@ def auc_interval(
     if not variance:
         return without_variance(auc, n_pairs, level, "independent pairs")
     half = z * sqrt(variance)
-    return Interval(auc, max(0.0, auc - half), min(1.0, auc + half), variance, level, "DeLong")
+    found = Interval(auc, max(0.0, auc - half), min(1.0, auc + half), variance, level, "DeLong")
+    if small_sample:
+        return on_logit_scale(found, n_pairs, (0, 1))
+    return with_small_sample_note(found, n_pairs)
 
 
 def compare_auc(

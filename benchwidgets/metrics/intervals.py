@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf, nan, sqrt
 from typing import Any
 
@@ -12,6 +12,7 @@ from .arrays import Floats, fraction, number
 from .distributions import critical_t, critical_z, t_p_value
 
 NO_VARIANCE = "The estimated variance is 0, so there is no interval and no test."
+_ENOUGH_OF_A_CLASS = 50
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Interval:
     method : str
     note : str
         Empty, unless something must be said: why there is no interval, that the variance is 0,
-        or that some resamples had no value.
+        that some resamples had no value, or that the sample is too small for the method.
     n_undefined : int
         How many bootstrap resamples had no value, and were left out.
 
@@ -164,6 +165,27 @@ def bounds_within(estimate: Any, half: Any, limits: tuple[float, float]) -> tupl
         low, high = (lowest + above / (share + (1 - share) * f) for f in (factor, 1 / factor))
     inside = (lowest < estimate) & (estimate < highest)
     return np.where(inside, low, plain[0]), np.where(inside, np.minimum(high, highest), plain[1])
+
+
+def on_logit_scale(found: Interval, n_smaller: int, limits: tuple[float, float]) -> Interval:
+    """Return the small-sample interval that has the same variance.
+
+    That variance rests mostly on the smaller class, which sets the degrees of freedom.
+    """
+    half = critical_t(found.level, max(n_smaller - 1, 1)) * sqrt(found.variance)
+    low, high = map(float, bounds_within(found.estimate, half, limits))
+    return replace(found, low=low, high=high, method=f"small-sample {found.method}")
+
+
+def with_small_sample_note(found: Interval, n_smaller: int) -> Interval:
+    """Point to the safer method where the usual interval of an area covers too seldom."""
+    if n_smaller >= _ENOUGH_OF_A_CLASS:
+        return found
+    advice = (
+        f"With only {n_smaller} rows in the smaller class, this can be too narrow: use the "
+        "small-sample method (small_sample=True in auc_interval or bootstrap_interval)."
+    )
+    return replace(found, note=f"{found.note} {advice}".strip())
 
 
 def without_variance(rate: float, n: int, level: float, units: str) -> Interval:

@@ -42,6 +42,10 @@ class Statistic:
     def ignores_prevalence(self) -> bool:
         return isinstance(self.metric, Measure) and self.metric.ignores_prevalence
 
+    @property
+    def is_area(self) -> bool:
+        return isinstance(self.metric, Measure) and self.metric.needs == "scores"
+
     def counted(self, positive: Bools, models: list[Floats]) -> list[Bools]:
         """Return the kinds of row on which the value rests: a rate's denominator, or each class."""
         if not (isinstance(self.metric, Measure) and self.metric.is_proportion):

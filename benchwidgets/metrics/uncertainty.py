@@ -60,6 +60,10 @@ class Uncertainty:
         options = {"threshold": threshold, "inclusive": self._inclusive}
         return self._resample(bootstrap_interval, (model,), key, **options)
 
+    def small_sample_interval(self, model: str, key: str) -> Interval:
+        """Return the safer interval of an area."""
+        return self._recall(bootstrap_interval, auc_interval, (model,), key, small_sample=True)
+
     def difference(self, a: str, b: str, key: str) -> Comparison:
         """Return model a's value minus model b's, of a measure that needs no threshold."""
         return self._recall(bootstrap_difference, compare_auc, (a, b), key)
@@ -95,15 +99,17 @@ class Uncertainty:
         more |= {"level": self.level, "groups": self.groups, "n_resamples": self.n_resamples}
         return how(*self._data(models), of, lower_is_positive=models[0] in self._lower, **more)
 
-    def _recall(self, how: Callable[..., T], delong: Any, models: tuple[str, ...], of: str) -> T:
-        if (models, of) not in self._remembered:
+    def _recall(
+        self, how: Callable[..., T], delong: Any, models: tuple[str, ...], of: str, **more: Any
+    ) -> T:
+        if (key := (models, of, *more)) not in self._remembered:
             lower = models[0] in self._lower
-            self._remembered[models, of] = (
-                delong(*self._data(models), self.level, lower_is_positive=lower)
+            self._remembered[key] = (
+                delong(*self._data(models), self.level, lower_is_positive=lower, **more)
                 if of == "roc_auc" and self.groups is None
-                else self._resample(how, models, of)
+                else self._resample(how, models, of, **more)
             )
-        result: T = self._remembered[models, of]
+        result: T = self._remembered[key]
         return result
 
 

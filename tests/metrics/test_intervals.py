@@ -198,3 +198,24 @@ def test_lower_is_positive_is_the_same_as_negated_scores():
     gain = metrics.bootstrap_difference(Y, -A, -B, "f1", (-0.5, -1), **low)
     assert gain == metrics.bootstrap_difference(Y, A, B, "f1", (0.5, 1))
     assert (metrics.curve_band(Y, -A, **low).low == metrics.curve_band(Y, A).low).all()
+
+
+@pytest.mark.parametrize("interval", [metrics.auc_interval, metrics.bootstrap_interval])
+def test_the_small_sample_interval_is_students_on_the_logit_scale(interval):
+    usual, safer = interval(Y, A), interval(Y, A, small_sample=True)
+    auc, logistic = sk.roc_auc_score(Y, A), stats.logistic
+    error = math.sqrt(usual.variance) / (auc * (1 - auc))
+    expected = logistic.cdf(stats.t.interval(0.95, Y.sum() - 1, logistic.ppf(auc), error))
+    assert (safer.low, safer.high) == pytest.approx(expected)
+    assert "small_sample=True" in usual.note
+    assert not safer.note
+    assert not interval(MANY, MANY_A).note
+
+
+@pytest.mark.parametrize("prevalence", [0.1, 0.3])
+@pytest.mark.parametrize("auc", [0.6, 0.9])
+def test_the_small_sample_interval_covers_at_forty_rows(auc, prevalence):
+    rng, y = np.random.default_rng(0), np.arange(40) < 40 * prevalence
+    studies = rng.normal(math.sqrt(2) * stats.norm.ppf(auc) * y, size=(1000, 40))
+    found = [metrics.auc_interval(y, scores, small_sample=True) for scores in studies]
+    assert np.mean([interval.low <= auc <= interval.high for interval in found]) >= 0.93

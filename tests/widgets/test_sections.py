@@ -161,6 +161,10 @@ def test_published_intervals_are_the_ones_on_screen(reference_folder):
     )
     assert table(widget, "Intervals")[0]["95% interval"] == "0.630 to 0.833"
     assert table(widget, "s100b against")[0]["p"] == "0.16"
+    assert "only 41 rows in the smaller class" in text(widget)
+    control(widget, "Small-sample method").value = True
+    assert table(widget, "Intervals")[0]["95% interval"] == "0.615 to 0.822"
+    assert "smaller class" not in text(widget)
 
 
 def test_intervals_use_real_counts_and_groups_where_there_are_any():

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from math import isnan
-from typing import Any
 
 from ...metrics import Comparison, Interval
 from ...metrics.measures import CELLS, DEFINITIONS
@@ -50,6 +49,9 @@ def uncertainty(
         controls(
             Dropdown("Level", _LEVELS, bind(view, "level")),
             checkbox("Resample whole groups", bind(view, "by_group")).only_when(lambda: has_groups),
+            checkbox("Small-sample method", shown_binding(view, "small_sample")).only_when(
+                lambda: bool(areas)
+            ),
             checkbox("Pointwise band", shown_binding(view, "band")).only_when(lambda: has_curve),
             note(
                 "Intervals come from real counts, so these ignore the prevalence that is set."
@@ -60,9 +62,15 @@ def uncertainty(
 
 
 def _intervals(state: ClassifierState, view: ClassifierView, metrics: Sequence[str]) -> TableCard:
+    def interval_of(key: str) -> Interval:
+        is_area = DEFINITIONS[key].needs == "scores"
+        if is_area and "small_sample" in view.shown and isinstance(state, ThresholdState):
+            methods = uncertainty_of(state, view.level, view.by_group)
+            return methods.small_sample_interval(state.model, key)
+        return state.interval(key, level=view.level, by_group=view.by_group)
+
     def rows() -> TableContent:
-        options: dict[str, Any] = {"level": view.level, "by_group": view.by_group}
-        found = {_NAMES[metric]: state.interval(metric, **options) for metric in metrics}
+        found = {_NAMES[key]: interval_of(key) for key in metrics}
         body = [
             [name, rate(i.estimate), interval(i.low, i.high), i.method] for name, i in found.items()
         ]
