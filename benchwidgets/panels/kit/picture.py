@@ -8,17 +8,20 @@ from typing import Any
 import matplotlib.style
 import PIL.Image
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
+from matplotlib.textpath import TextToPath
 from matplotlib.transforms import Affine2D
 
 from . import theme
 from .panel import Panel
 from .plot import LegendKey, Plot
-from .readouts import Notices, Readings, TableCard
+from .readouts import Equation, Notices, Readings, Run, TableCard
 from .replay import LINE_STYLES, PIXELS_PER_INCH, POINTS, replay
 from .theme import on_paper
 
+_Card = Plot | Readings | TableCard | Equation
 _CARD, _WIDE_CARD, _WIDEST_ROW, _GAP = 380, 620, 1340, 20
 _LETTER_WIDTH = 0.58  # of the font size, on average
 # Users' text stays text: never mathematics, and editable in SVG and PDF.
@@ -54,7 +57,7 @@ class _Page:
         self._plots: list[tuple[Plot, float, float, float]] = []
 
     def lay_out(self, panels: Sequence[Panel], caption: str) -> None:
-        rows = _rows([p for p in panels if isinstance(p, Plot | Readings | TableCard)])
+        rows = _rows([p for p in panels if isinstance(p, _Card)])
         width = max(sum(_width(card) + _GAP for card in row) for row in rows) + _GAP
         y = self._paragraph(caption, _GAP, _GAP / 2, width - 2 * _GAP, 15) + 8
         for sentence in (s for p in panels if isinstance(p, Notices) for s in p.sentences()):
@@ -81,7 +84,7 @@ class _Page:
             )
             replay(plot.figure, self.figure.add_axes(box, facecolor="none"), plot.halo)
 
-    def _card(self, card: Plot | Readings | TableCard, x: float, y: float) -> float:
+    def _card(self, card: _Card, x: float, y: float) -> float:
         title, width = card.title if isinstance(card, Plot) else card.title(), _width(card)
         y = self._paragraph(title, x, y, width, 16, bold=True)
         if isinstance(card, Plot):
@@ -89,6 +92,8 @@ class _Page:
             return self._legend(card.keys, x + 8, y + (card.height or _CARD), width - 8)
         if isinstance(card, Readings):
             return self._numbers(card, x, y + 4, width)
+        if isinstance(card, Equation):
+            return self._equation(card, x, y + 4, width)
         return self._table(card, x, y + 4, width)
 
     def _legend(self, keys: Sequence[LegendKey], left: float, y: float, width: float) -> float:
@@ -133,6 +138,29 @@ class _Page:
             self._text(line.value, x + width, (y + bottom) / 2, size, bold=True, align="right")
             y = self._rule(x, bottom, width)
         return y
+
+    def _equation(self, card: Equation, left: float, y: float, width: float) -> float:
+        terms = card.terms()
+        widths = [max(map(_ems, term)) + 0.3 for term in terms]
+        size = min(21, width / (max(widths) + 2))
+        x, y = left, y + 1.8 * size
+        for term, ems, next_ems in zip(terms, widths, [*widths[1:], 0], strict=True):
+            is_a_sign = ems < 1.5  # which goes to a new line together with what follows it
+            if x > left and x + (ems + (next_ems + 0.4 if is_a_sign else 0)) * size > left + width:
+                x, y = left, y + 3.4 * size
+            for runs, drop in zip(term, (-0.75, 0.75) if len(term) == 2 else (0,), strict=True):
+                self._runs(runs, x + (ems - _ems(runs)) / 2 * size, y + drop * size, size)
+            if len(term) == 2:
+                self._rule(x, y, ems * size, theme.INK, 2)
+            x += (ems + 0.4) * size
+        y = self._paragraph(card.sentence(), left, y + 1.8 * size, width, 17)
+        return self._paragraph(card.footnote(), left, y, width, 14, theme.MUTED)
+
+    def _runs(self, runs: Sequence[Run], x: float, y: float, size: float) -> None:
+        for text, colour in runs:
+            indent = _ems([(text[: len(text) - len(text.lstrip())], colour)]) * size
+            self._text(text.strip(), x + indent, y, size, colour or theme.INK, bool(colour))
+            x += _ems([(text, colour)]) * size
 
     def _table(self, card: TableCard, x: float, y: float, width: float) -> float:
         rows = card.rows()
@@ -194,13 +222,25 @@ class _Page:
             va="center_baseline",
         )
 
-    def _rule(self, x: float, y: float, width: float) -> float:
-        self._add(Line2D([x, x + width], [y, y], color=on_paper(theme.GRID), linewidth=POINTS))
+    def _rule(
+        self, x: float, y: float, width: float, colour: str = theme.GRID, weight: float = 1
+    ) -> float:
+        self._add(Line2D([x, x + width], [y, y], color=on_paper(colour), linewidth=weight * POINTS))
         return y
 
     def _add(self, artist: Any) -> None:
         artist.set_transform(self._pixels)
         self.figure.add_artist(artist)
+
+
+def _ems(runs: Sequence[Run]) -> float:
+    """Return the width of text, spaces at its ends included, in units of its font's size."""
+
+    def measured(text: str, is_bold: bool) -> float:
+        font = FontProperties(size=1, weight="bold" if is_bold else "normal")
+        return TextToPath().get_text_width_height_descent(f"|{text}|", font, False)[0]
+
+    return sum(measured(text, bool(colour)) - measured("", bool(colour)) for text, colour in runs)
 
 
 def _width(card: Panel) -> int:
@@ -209,8 +249,8 @@ def _width(card: Panel) -> int:
     return _WIDE_CARD if getattr(card, "wide", False) else _CARD
 
 
-def _rows(cards: Sequence[Plot | Readings | TableCard]) -> list[list[Plot | Readings | TableCard]]:
-    rows: list[list[Plot | Readings | TableCard]] = [[]]
+def _rows(cards: Sequence[_Card]) -> list[list[_Card]]:
+    rows: list[list[_Card]] = [[]]
     widest = 2 * _CARD if len(cards) == 4 and all(_width(c) <= _CARD for c in cards) else None
     for card in cards:
         if rows[-1] and sum(map(_width, [*rows[-1], card])) > (widest or _WIDEST_ROW):

@@ -7,6 +7,9 @@ from html import escape
 from . import bare
 from .panel import Panel, set_class
 
+Run = tuple[str, str | None]  # text, and its colour if it is to be bold
+Term = Sequence[Sequence[Run]]  # one line of runs, or the two of a fraction
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -70,6 +73,38 @@ class Readings(Panel):
             f"<div>{escape(line.label)}{element('div', 'bw-note', line.note)}</div>"
             f"<b>{escape(line.value)}</b></div>"
             for line in self.lines()
+        )
+
+
+class Equation(Panel):
+    """A card with a line of terms, then a sentence and a note."""
+
+    wide = True
+
+    def __init__(
+        self,
+        title: Callable[[], str],
+        terms: Callable[[], Sequence[Term]],
+        sentence: Callable[[], str],
+        footnote: Callable[[], str],
+    ) -> None:
+        super().__init__(bare.HTML(), "bw-card", "bw-wide")
+        self.title, self.terms, self.sentence, self.footnote = title, terms, sentence, footnote
+
+    def draw(self) -> None:
+        def written(runs: Sequence[Run]) -> str:
+            return "".join(
+                f'<b style="color:{colour}">{escape(text)}</b>' if colour else escape(text)
+                for text, colour in runs
+            )
+
+        terms = ("".join(f"<span>{written(runs)}</span>" for runs in term) for term in self.terms())
+        line = "".join(f'<span class="bw-fraction">{term}</span>' for term in terms)
+        self.widget.value = (
+            element("div", "bw-title", self.title())
+            + f'<div class="bw-formula">{line}</div>'
+            + element("div", "bw-sentence", self.sentence())
+            + element("div", "bw-note", self.footnote())
         )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from html import escape
+from itertools import chain, pairwise
 from math import isnan
 
 from ...metrics import MEASURES, Measure
@@ -11,11 +11,11 @@ from ...state.view import ClassifierView
 from ..kit import theme
 from ..kit.controls import Dropdown, bind
 from ..kit.panel import Panel, cards, controls
-from ..kit.readouts import Reading, Readings, element
+from ..kit.readouts import Equation, Run, Term
 from ..kit.words import quantity, rate
 from .naming import at_prevalence
 
-_CELL = re.compile("TP|FP|FN|TN")
+_CELL = re.compile("(TP|FP|FN|TN)")
 
 
 def formulas(state: ClassifierState, view: ClassifierView) -> list[Panel]:
@@ -23,50 +23,30 @@ def formulas(state: ClassifierState, view: ClassifierView) -> list[Panel]:
     names = {k: _listed(m) for k, m in MEASURES.items()}
     return [
         controls(Dropdown("Measure", names, bind(view, "measure"))),
-        cards(Formula(state, view)),
+        cards(_formula(state, view)),
     ]
 
 
-class Formula(Readings):
-    """Stacked fractions on screen, and the same as plain lines in a picture."""
+def _formula(state: ClassifierState, view: ClassifierView) -> Equation:
+    def measure() -> Measure:
+        return MEASURES[view.measure]
 
-    def __init__(self, state: ClassifierState, view: ClassifierView) -> None:
-        super().__init__(lambda: self._measure.name + at_prevalence(state), self._lines)
-        self.widget.remove_class("bw-narrow").add_class("bw-wide")
-        self.state, self.view = state, view
+    def count(cell: str) -> str:
+        return quantity(getattr(state.confusion, cell.lower()))
 
-    def draw(self) -> None:
-        measure = self._measure
-        value = measure(self.state.confusion)
-        sides = [_typeset(measure, str), _typeset(measure, self._count), f"<b>{rate(value)}</b>"]
-        self.widget.value = (
-            element("div", "bw-title", self.title())
-            + f'<div class="bw-formula">{"<span>=</span>".join(sides)}</div>'
-            + element("div", "bw-sentence", self._synonyms())
-            + element(
-                "div", "bw-note", f"Undefined: {measure.undefined_when}." if isnan(value) else ""
-            )
-        )
+    def terms() -> list[Term]:
+        formula, equals = measure().formula, [[("=", None)]]
+        value = [[(rate(measure()(state.confusion)), theme.INK)]]
+        return [*_typeset(formula, str), equals, *_typeset(formula, count), equals, value]
 
-    @property
-    def _measure(self) -> Measure:
-        return MEASURES[self.view.measure]
+    def synonyms() -> str:
+        return " = ".join([measure().name, *measure().synonyms]) if measure().synonyms else ""
 
-    def _count(self, cell: str) -> str:
-        return quantity(getattr(self.state.confusion, cell.lower()))
+    def why_undefined() -> str:
+        is_undefined = isnan(measure()(state.confusion))
+        return f"Undefined: {measure().undefined_when}." if is_undefined else ""
 
-    def _synonyms(self) -> str:
-        measure = self._measure
-        return " = ".join([measure.name, *measure.synonyms]) if measure.synonyms else ""
-
-    def _lines(self) -> list[Reading]:
-        measure = self._measure
-        filled = _CELL.sub(lambda cell: self._count(cell[0]), measure.formula)
-        value = rate(measure(self.state.confusion))
-        return [
-            Reading(measure.formula, value, f"= {filled}", headline=True),
-            Reading(self._synonyms(), ""),
-        ]
+    return Equation(lambda: measure().name + at_prevalence(state), terms, synonyms, why_undefined)
 
 
 def _listed(measure: Measure) -> str:
@@ -74,13 +54,30 @@ def _listed(measure: Measure) -> str:
     return f"{measure.name} ({', '.join(short)})" if short else measure.name
 
 
-def _typeset(measure: Measure, write: Callable[[str], str]) -> str:
-    def coloured(cell: re.Match[str]) -> str:
-        return f'<b style="color:{theme.CELL_COLOURS[cell[0].lower()]}">{write(cell[0])}</b>'
+def _typeset(formula: str, write: Callable[[str], str]) -> list[Term]:
+    """Stack each quotient that is not inside brackets, and colour the cells."""
 
-    parts = measure.formula.split(" / ")
-    if len(parts) != 2:
-        return f"<span>{_CELL.sub(coloured, escape(measure.formula))}</span>"
-    bare = (re.sub(r"^\((.*)\)$", r"\1", part) for part in parts)
-    spans = "".join(f"<span>{_CELL.sub(coloured, escape(part))}</span>" for part in bare)
-    return f'<span class="bw-fraction">{spans}</span>'
+    def runs(text: str) -> list[Run]:
+        return [
+            (write(part), theme.CELL_COLOURS[part.lower()]) if i % 2 else (part, None)
+            for i, part in enumerate(_CELL.split(text))
+        ]
+
+    terms: list[Term] = []
+    for term in _outside_brackets(formula, " [−+] "):
+        parts = _outside_brackets(term, " / ")[::2]
+        terms.append([runs(_bare(part)) for part in parts] if len(parts) == 2 else [runs(term)])
+    return terms
+
+
+def _outside_brackets(text: str, separator: str) -> list[str]:
+    """Split where no bracket is open, and keep the separators."""
+    found = re.finditer(separator, text)
+    cuts = (m.span() for m in found if text.count("(", 0, m.end()) == text.count(")", 0, m.end()))
+    ends = [0, *chain.from_iterable(cuts), len(text)]
+    return [text[start:end].strip() for start, end in pairwise(ends)]
+
+
+def _bare(part: str) -> str:
+    is_one_bracket = part.startswith("(") and len(_outside_brackets(part, " ")) == 1
+    return part[1:-1] if is_one_bracket else part
