@@ -7,7 +7,8 @@ from ..metrics import Sweep
 from ..metrics.labels import list_labels
 from ..metrics.outline import few_distinct_scores, n_outside, once_per_sweep
 from .classifier import ClassifierState
-from .threshold import ThresholdState
+from .counts import CountsState, negative_labels_of
+from .threshold import ThresholdState, lower_models
 
 _FAR_BELOW_CHANCE = 0.4
 _VERY_FEW = 10
@@ -42,6 +43,8 @@ def notices(state: ClassifierState) -> list[str]:
 
 
 def _negative_labels(state: ClassifierState) -> tuple[Any, ...]:
+    if isinstance(state, CountsState):
+        return negative_labels_of(state)
     return state.predictions.negative_labels if isinstance(state, ThresholdState) else ()
 
 
@@ -54,9 +57,10 @@ def _about_scores(state: ThresholdState) -> list[str]:
 
 def _below_chance(state: ThresholdState, auc: float) -> str:
     low, high = ("higher", "lower") if state.lower_is_positive else ("lower", "higher")
+    flipped = [m for m in state.models if (m in lower_models(state)) != (m == state.model)]
     advice = (
         f"Check the positive class, or say that {low} scores mean positive "
-        f"(lower_is_positive={not state.lower_is_positive})."
+        f"(lower_is_positive={flipped if len(state.models) > 1 else bool(flipped)})."
     )
     for other in state.models:
         if abs(state.sweep_of(other, observed=True).roc_auc + auc - 1) < 1e-9:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -36,8 +36,8 @@ class ThresholdState(ClassifierState):
         that is known, 0.5 where its scores all lie from 0 to 1, and otherwise their median.
     inclusive : bool, default False
         Call a score equal to the threshold positive.
-    lower_is_positive : bool, default False
-        Call scores below the threshold positive, as for p-values.
+    lower_is_positive : bool or list of str, default False
+        Call scores below the threshold positive, as for p-values: in all models, or those named.
 
     Attributes
     ----------
@@ -72,12 +72,13 @@ class ThresholdState(ClassifierState):
         *,
         threshold: float | Mapping[str, float] | None = None,
         inclusive: bool = False,
-        lower_is_positive: bool = False,
+        lower_is_positive: bool | Iterable[str] = False,
     ) -> None:
         super().__init__()
-        self._inclusive, self._lower_is_positive = bool(inclusive), bool(lower_is_positive)
+        self._inclusive = bool(inclusive)
         self._thresholds: dict[str, float] = {}
         self.predictions = predictions
+        self._lower = _direction(lower_is_positive, self.models)
         if threshold is not None:
             given = (
                 threshold
@@ -113,8 +114,8 @@ class ThresholdState(ClassifierState):
 
     @property
     def lower_is_positive(self) -> bool:
-        """Whether scores below the threshold are called positive."""
-        return self._lower_is_positive
+        """Whether the selected model calls scores below the threshold positive."""
+        return self.model in lower_models(self)
 
     @property
     def sweep(self) -> Sweep:
@@ -123,7 +124,7 @@ class ThresholdState(ClassifierState):
 
     def sweep_of(self, model: str, *, observed: bool = False) -> Sweep:
         """Return any model's sweep: at the prevalence that is set, or as `observed`."""
-        data, rule = self.predictions, (self.inclusive, self.lower_is_positive)
+        data, rule = self.predictions, (self.inclusive, model in lower_models(self))
         sweep = memo(
             self, ("sweep", model), data, lambda: shared_sweep(data, self._known(model), *rule)
         )
@@ -171,6 +172,21 @@ class ThresholdState(ClassifierState):
         self._thresholds = {m: t for m, t in self._thresholds.items() if m in self.models}
 
 
+def lower_models(state: ThresholdState) -> tuple[str, ...]:
+    """Return the models that call scores below the threshold positive."""
+    return tuple(model for model in state.models if state._lower is None or model in state._lower)
+
+
+def _direction(lower_is_positive: Any, models: tuple[str, ...]) -> frozenset[str] | None:
+    """Return the names given, or None for all, which takes in those of later predictions too."""
+    if not np.iterable(lower_is_positive):
+        return None if lower_is_positive else frozenset()
+    names = [lower_is_positive] if isinstance(lower_is_positive, str) else lower_is_positive
+    if isinstance(names, Mapping):
+        raise TypeError("lower_is_positive must be True, False or a list of names, not a dict.")
+    return frozenset(choose(name, "Each name in lower_is_positive", models) for name in names)
+
+
 def _opening_threshold(predictions: Predictions, model: str) -> float:
     if model in predictions.thresholds:
         return predictions.thresholds[model]
@@ -186,6 +202,6 @@ def uncertainty_of(state: ThresholdState, level: float, by_group: bool) -> Uncer
         level=level,
         by_group=by_group,
         inclusive=state.inclusive,
-        lower_is_positive=state.lower_is_positive,
+        lower_is_positive=lower_models(state),
     )
     return memo(state, ("uncertainty", level, by_group), state.predictions, make)

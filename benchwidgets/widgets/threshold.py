@@ -24,7 +24,7 @@ class ThresholdWidget(ClassifierWidget[S]):
         pos_label: Any = None,
         threshold: float | Mapping[str, float] | None = None,
         inclusive: bool = False,
-        lower_is_positive: bool = False,
+        lower_is_positive: bool | Iterable[str] = False,
         groups: ArrayLike | None = None,
         show: str | Iterable[str] = (),
     ) -> None:
@@ -44,7 +44,7 @@ class ThresholdWidget(ClassifierWidget[S]):
         *,
         threshold: float | Mapping[str, float] | None = None,
         inclusive: bool = False,
-        lower_is_positive: bool = False,
+        lower_is_positive: bool | Iterable[str] = False,
         show: str | Iterable[str] = (),
     ) -> Self:
         """Make a widget from `Predictions`. The keywords are those of the constructor.

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ import benchwidgets as bw
 from benchwidgets import datasets
 from benchwidgets.metrics import Confusion
 from benchwidgets.panels.kit.controls import NumberField
+from benchwidgets.panels.kit.readouts import Equation
 from benchwidgets.panels.threshold.matrix import MatrixPlot
 from benchwidgets.panels.threshold.pr import PRPlot
 from benchwidgets.panels.threshold.roc import ROCPlot
@@ -20,6 +23,7 @@ from tests.support import (
     markup,
     numbers,
     panel,
+    table,
     text,
     tied_sample,
 )
@@ -239,6 +243,49 @@ def test_widgets_of_the_same_predictions_sort_once_and_are_never_stale():
     assert bw.ThresholdState(p).sweep.roc_auc == 1
     p.scores["model"][:] = 0
     assert bw.ThresholdState(p).sweep.roc_auc == 0.5
+
+
+def test_each_model_has_its_own_direction():
+    y, scores = tied_sample(4, least=5)
+    show = ["compare", "uncertainty"]
+    models = {"p": -scores, "chance": scores + np.arange(len(y)) / 50}
+    widget = bw.ROCExplorer(y, models, lower_is_positive=["p"], threshold=0.1, show=show)
+    rows = table(widget, "Models")
+    assert [row["Threshold"] for row in rows] == ["< 0.1", "> 0.1"]
+    assert rows[0]["Recall"] == f"{sk.recall_score(y, -scores < 0.1):.3f}"
+    assert rows[1]["AUC"] == f"{sk.roc_auc_score(y, models['chance']):.3f}"
+    difference = sk.roc_auc_score(y, scores) - sk.roc_auc_score(y, models["chance"])
+    assert table(widget, "p against")[0]["Difference"] == f"{difference:.3f}".replace("-", "−")
+    assert widget.state.lower_is_positive
+    widget.state.model = "chance"
+    assert not widget.state.lower_is_positive
+    assert "if score >" in text(widget)
+    with pytest.raises(ValueError, match="lower_is_positive must be one of 'p', 'chance'"):
+        bw.ROCExplorer(y, models, lower_is_positive=["P"])
+    assert "lower_is_positive=['p']" in text(bw.ROCExplorer([0, 1], {"p": [1, 0], "q": [0, 0]}))
+
+
+def test_padding_among_predicted_classes_brings_a_notice():
+    widget = bw.ConfusionWidget.from_labels([0, 1, -100], [0, 1, 0], pos_label=1)
+    assert "padding" in text(widget)
+
+
+@pytest.mark.parametrize("key", bw.metrics.MEASURES)
+def test_a_formula_as_typeset_gives_its_value(key, tmp_path):
+    widget = bw.ConfusionWidget.from_counts(tp=4, fp=1, fn=2, tn=7)
+    widget.measure = key
+    terms = [
+        ["".join(run for run, _ in line) for line in t] for t in panel(widget, Equation).terms()
+    ]
+    written = " ".join("({}) / ({})".format(*t) if len(t) == 2 else t[0] for t in terms)
+    python = written.translate(str.maketrans({"×": "*", "−": "-", "√": "sqrt"}))
+    names = {"TP": 4, "FP": 1, "FN": 2, "TN": 7, "sqrt": np.sqrt}
+    values = [eval(side, names) for side in python.split("=")]
+    assert values == pytest.approx([getattr(widget.state.confusion, key)] * 3, abs=5e-4)
+    if key == "recall":
+        widget.savefig(tmp_path / "formula.svg")
+        lines = re.findall(">([^<]*)</text>", (tmp_path / "formula.svg").read_text())
+        assert "TP TP + FN = 4 4 + 2 = 0.667" in " ".join(filter(None, lines))
 
 
 def test_settings_made_together_land_on_the_new_model():

@@ -5,7 +5,7 @@ import numpy as np
 from ...metrics import MEASURES, Lead, leading_models
 from ...state.classifier import ClassifierState
 from ...state.stops import written_threshold
-from ...state.threshold import ThresholdState
+from ...state.threshold import ThresholdState, lower_models
 from ..kit import shapes, theme
 from ..kit.panel import Panel, cards
 from ..kit.plot import LegendKey, Plot
@@ -32,6 +32,8 @@ def compare(state: ClassifierState) -> list[Panel]:
             return [model, *measures]
         sweep = state.sweep_of(model)
         threshold = written_threshold(sweep, state.threshold_of(model))
+        if 0 < len(lower := lower_models(state)) < len(state.models):
+            threshold = f"{('<≤' if model in lower else '>≥')[state.inclusive]} {threshold}"
         return [model, rate(sweep.roc_auc), rate(sweep.average_precision), threshold, *measures]
 
     def rows() -> TableContent:
