@@ -7,6 +7,7 @@ import ipywidgets
 import numpy as np
 import pytest
 
+from benchwidgets.panels.kit.panel import Group
 from benchwidgets.panels.kit.readouts import Readings, TableCard
 
 
@@ -64,7 +65,11 @@ def text(widget):
 
 
 def failure(widget):
-    return html.unescape(re.sub("<[^>]*>", "", widget._frame.banner.value))
+    """What the banner, or the reason beside a control, says."""
+    beside = [child for row in panels(widget, Group) for child in row.widget.children]
+    reasons = [child for child in beside if "bw-reason" in child._dom_classes]
+    said = "".join(each.value for each in [widget._frame.banner, *reasons])
+    return html.unescape(re.sub("<[^>]*>", "", said))
 
 
 def click(plot, x, y):

@@ -33,6 +33,25 @@ _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
 _SESSION = "jupyterapp.shell.currentWidget.sessionContext.session"
+# Holds each message to and from the kernel for `lag` milliseconds, and keeps their order.
+_SLOW_NETWORK = """
+window.lag = 0;
+const line = () => {
+    let last = Promise.resolve(), waiting = 0;
+    return deliver => {
+        if (!lag && !waiting) return deliver();
+        const due = new Promise(wake => setTimeout(wake, lag));
+        waiting++;
+        last = last.then(() => due).then(deliver).finally(() => waiting--).catch(console.warn);
+    };
+};
+window.WebSocket = class extends WebSocket {
+    up = line();
+    down = line();
+    send(data) { this.up(() => super.send(data)); }
+    set onmessage(hear) { super.onmessage = hear && (event => this.down(() => hear(event))); }
+};
+"""
 
 
 def find_chromium() -> str | None:
@@ -84,11 +103,12 @@ class Server:
 
 
 @contextmanager
-def jupyter(command: Sequence[str] = LAB) -> Iterator[Server]:
+def jupyter(command: Sequence[str] = LAB, hash_seed: int | None = None) -> Iterator[Server]:
     """Run a server in a temporary folder, apart from the user's own settings."""
     with tempfile.TemporaryDirectory() as temporary, socket.socket() as probe:
         home, token = Path(temporary), secrets.token_hex(16)
         (home / "served").mkdir()
+        seeding = {} if hash_seed is None else {"PYTHONHASHSEED": str(hash_seed)}
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
         probe.close()
@@ -96,7 +116,7 @@ def jupyter(command: Sequence[str] = LAB) -> Iterator[Server]:
             process = subprocess.Popen(
                 [*command, *_options(command, port, token)],
                 cwd=home / "served",
-                env=_environment(home, Path(command[0]).parent),
+                env=_environment(home, Path(command[0]).parent) | seeding,
                 stdout=log,
                 stderr=log,
             )
@@ -217,6 +237,7 @@ class Notebook(Tab):
     ) -> None:
         super().__init__(browser, width, scale)
         self.server = server
+        self.page.add_init_script(f"(() => {{ {_SLOW_NETWORK} }})()")
         name = source if isinstance(source, str) else server.write(source)
         self.page.goto(server.url(f"/lab/workspaces/{secrets.token_hex(4)}/tree/{name}"))
         self.page.wait_for_function(
@@ -239,25 +260,29 @@ class Notebook(Tab):
         run = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"
         self.page.evaluate(run, [name, arguments])
 
+    def set_lag(self, milliseconds: int) -> None:
+        """Delay each message to and from the kernel. Binder is about 75 ms away."""
+        self.page.evaluate("ms => { window.lag = ms; }", milliseconds)
+
     def run_all(self) -> None:
         """Run every cell and wait for its figures. Raise if a cell does."""
         self.command("notebook:run-all-cells")
         self._raise_cell_errors()
         self.settle()
 
-    def show(self, code: str) -> Locator:
-        """Replace the first cell's code, run it, and return its widget once that is drawn."""
+    def show(self, code: str, cell: int = 0) -> Locator:
+        """Replace a cell's code, run it, and return its widget once that is drawn."""
         self.page.evaluate(
-            """code => {
+            """([code, cell]) => {
                 const notebook = jupyterapp.shell.currentWidget.content;
-                notebook.activeCellIndex = 0;
+                notebook.activeCellIndex = cell;
                 notebook.activeCell.model.sharedModel.setSource(code);
             }""",
-            code,
+            [code, cell],
         )
         self.command("notebook:run-cell")
         self._raise_cell_errors()
-        widget = self.output(0).locator(".bw").first
+        widget = self.output(cell).locator(".bw").first
         widget.wait_for()
         self.settle()
         return widget

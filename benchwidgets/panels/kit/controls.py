@@ -1,5 +1,6 @@
 """Controls. Each shows what `read` returns, and calls `write` only when the user acts."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import ipywidgets
 from .messages import one_message
 from .panel import Group, Panel, joined
 from .readouts import Text
+from .words import percent
 
 # When a slider's film is recorded. "never" is for stops that fit or simulate something anew.
 Filming = Literal["ahead", "on touch", "never"]
@@ -21,11 +23,12 @@ class Binding:
 
     read: Callable[[], Any]
     write: Callable[[Any], object]
+    name: str = ""  # of the setting, which errors then call by the control's label
 
 
 def bind(state: object, name: str) -> Binding:
     """Bind to a setting of a state."""
-    return Binding(lambda: getattr(state, name), lambda value: setattr(state, name, value))
+    return Binding(lambda: getattr(state, name), lambda value: setattr(state, name, value), name)
 
 
 class Control(Panel):
@@ -88,11 +91,35 @@ class NumberField(Control):
         self.widget.value = self._write_out(value)
 
     def _interpret(self, shown: str) -> float:
-        text = shown.strip().replace("−", "-")
-        try:
-            return float(text[:-1]) / 100 if text.endswith("%") else float(text)
-        except ValueError:
-            raise ValueError(f"{shown!r} is not a number. Type one such as 0.25.") from None
+        text = shown.strip()
+        return (
+            _read_number(text[:-1], "25") / 100
+            if text.endswith("%")
+            else _read_number(text, "0.25")
+        )
+
+
+class PercentField(NumberField):
+    """A box that shows a share as a percentage, and reads one, with or without its sign."""
+
+    def __init__(self, label: str, binding: Binding) -> None:
+        super().__init__(label, binding, percent)
+
+    def _interpret(self, shown: str) -> float:
+        typed = _read_number(shown.strip().removesuffix("%"), "2.5")
+        if not 0 < typed < 100:
+            raise ValueError(f"{shown!r} is out of range. Type a percentage between 0 and 100.")
+        return float(f"{typed / 100:.15g}")  # 0.7 / 100 is not quite 0.007
+
+
+def _read_number(text: str, example: str) -> float:
+    if re.fullmatch(r"[-−+]?[1-9]\d{0,2},\d{3}", text.strip()):
+        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise ValueError(f"{text!r} could mean two things. Type {whole} or {decimal}.")
+    try:
+        return float(text.replace("−", "-").replace(",", "."))
+    except ValueError:
+        raise ValueError(f"{text!r} is not a number. Type one such as {example}.") from None
 
 
 class Stepper(Control):

@@ -1,7 +1,6 @@
 """The root panel: it follows the state, and shows any failure where the user will see it."""
 
 from collections.abc import Callable, Sequence
-from html import escape
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -10,6 +9,7 @@ import ipywidgets
 from ...state.base import State
 from . import bare
 from .panel import Group, Panel, column, set_class
+from .refusal import Refusal, describe
 from .theme import STYLESHEET
 
 _OWN_STYLES = Path(__file__).with_name("frame.css").read_text(encoding="utf-8")
@@ -34,6 +34,7 @@ class Frame(Group):
         box.children = [*box.children, stylesheet.widget]
         self.states = list(states)
         self.audience: Audience | None = None
+        self._refusal: Refusal | None = None
         self.is_acting = False
         self.is_waiting = False  # because the browser is drawing it from a film
         self.is_sound = True  # the last draw got to its end
@@ -49,7 +50,7 @@ class Frame(Group):
         if audience is not None:
             audience.leave(self)
 
-    def act(self, action: Callable[[], object]) -> None:
+    def act(self, action: Callable[[], object], cause: Panel | None = None) -> None:
         # One redraw at the end serves however many settings the action changes, and puts a
         # control back if its value was refused.
         self.is_acting = True
@@ -60,14 +61,14 @@ class Frame(Group):
             failure = error
         finally:
             self.is_acting = False
-            self.redraw(failure, by_hand=True)
+            self.redraw(failure, cause or self)
 
     def _state_changed(self, change: Any) -> None:
         if not self.is_acting:
             self.redraw()
 
-    def redraw(self, failure: BaseException | None = None, by_hand: bool = False) -> None:
-        """Draw, and show `failure` or any that drawing meets."""
+    def redraw(self, failure: BaseException | None = None, cause: Panel | None = None) -> None:
+        """Draw, and show `failure` or any that drawing meets. `cause` is what the user used."""
         if not self.states or (self.is_waiting and failure is None):
             return
         self.is_sound = True
@@ -77,12 +78,17 @@ class Frame(Group):
             failure, self.is_sound = error, False
             self.forget()
         set_class(self.widget, "bw-failed", not self.is_sound)
-        self.banner.value = "" if failure is None else _describe(failure)
+        self._report(failure, cause if self.is_sound else None)
         if self.audience is not None:
-            self.audience.redrawn(by_hand)
+            self.audience.redrawn(by_hand=cause is not None)
 
-
-def _describe(failure: BaseException) -> str:
-    ours = isinstance(failure, ValueError | TypeError)
-    text = str(failure) if ours else f"Something went wrong. {type(failure).__name__}: {failure}"
-    return f'<div class="bw-failure" role="alert">{escape(text)}</div>'
+    def _report(self, failure: BaseException | None, cause: Panel | None) -> None:
+        if self._refusal is not None:
+            self._refusal.withdraw()
+            self._refusal = None
+        message = "" if failure is None else describe(failure, self.shown())
+        if message and cause is not None and isinstance(row := cause.parent, Group):
+            is_control = cause.widget.has_trait("disabled")
+            if is_control and cause in self.shown():
+                self._refusal, message = Refusal(cause, row, message), ""
+        self.banner.value = message

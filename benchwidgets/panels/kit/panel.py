@@ -75,10 +75,10 @@ class Panel:
         for part in self.parts:
             part.forget()
 
-    def act(self, action: Callable[[], object]) -> None:
-        """Carry out something that the user did. The widget reports it if it fails."""
+    def act(self, action: Callable[[], object], cause: "Panel | None" = None) -> None:
+        """Carry out something that the user did. If it fails, the reason appears beside it."""
         if self.parent is not None:
-            self.parent.act(action)
+            self.parent.act(action, cause or self)
 
 
 class Group(Panel):

@@ -9,8 +9,6 @@ import asyncio
 import gzip
 from collections import Counter
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import ipywidgets
@@ -19,6 +17,7 @@ from ...state.base import State
 from ..kit.controls import Slider
 from ..kit.frame import Frame
 from ..kit.panel import close_tree
+from ..kit.scripts import script
 from .film import Budget, Film, moved, record, settings_of
 
 _BUDGET = Budget(whole=2.0, a_section=0.25)
@@ -73,7 +72,7 @@ class Projector:
 
     def start(self) -> None:
         """Make the player."""
-        self.player = _player_class()()
+        self.player = script("playback/player.js")
         self.player.on_msg(lambda _, message, buffers: self.hear(message))
 
     def redrawn(self, by_hand: bool) -> None:
@@ -194,16 +193,3 @@ class Projector:
             self._timer = asyncio.get_running_loop().call_later(seconds, task) if task else None
         except RuntimeError:
             self._timer = None
-
-
-@cache
-def _player_class() -> Any:
-    import anywidget  # not before it is needed
-
-    class Player(anywidget.AnyWidget):
-        """A model with no view, so a widget never waits for it, and loses nothing if it fails."""
-
-        layout = None
-        _esm = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
-
-    return Player
