@@ -26,7 +26,7 @@ _SAMPLE_CHARACTERS = 500_000
 _FEWEST_LINES = 10
 _FEW_DISTINCT = 50
 _MANY_COLUMNS = 200
-_TINY_EXPONENT = re.compile(r"e-0*([3-9]\d\d|[1-9]\d{3})")
+_TINY_EXPONENT = re.compile(r"-(?<=[eE]-)0*([3-9]\d\d|[1-9]\d{3})")
 _NO_NUMBER = sorted({*NOT_AVAILABLE, *(text.lower() for text in NOT_AVAILABLE)})
 # Before pandas 3.1, the default could be wrong in the last digit.
 _IS_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
@@ -177,7 +177,7 @@ def _read_cells(text: _Text, decimal: str, as_text: Sequence[str] = ()) -> pd.Da
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 low_memory=False,
-                chunksize=max(1, _CELLS_A_CHUNK // width),
+                chunksize=_CELLS_A_CHUNK // min(width, _MANY_COLUMNS),
                 **_EXACT_FLOATS,
             )
             chunks, n_records = [], 0
@@ -222,9 +222,8 @@ def _columns_beyond_floats(text: _Text, frame: pd.DataFrame) -> list[str]:
         name for name, v in floats if ((v < float_info.min) & (v > -float_info.min)).any()
     ]
     with text.body() as stream:
-        while with_zeros and (lines := stream.readlines(_SAMPLE_CHARACTERS)):
-            block = "".join(lines).lower()
-            if "e-" in block and _TINY_EXPONENT.search(block):
+        while with_zeros and (block := stream.read(_SAMPLE_CHARACTERS) + stream.readline()):
+            if _TINY_EXPONENT.search(block):
                 return with_zeros
     return []
 

@@ -100,7 +100,7 @@ def _blocks(rows: Rows, unit: _Split | None) -> list[_Split]:
         # Tasks may be numbered, and so counted as a model.
         if column in models and (len(models) == 1 or not column.is_whole):
             continue
-        if len(set(column.sample)) > _MOST_BLOCKS or (column.is_numeric and not column.is_whole):
+        if (column.is_numeric and not column.is_whole) or len(set(column.sample)) > _MOST_BLOCKS:
             continue
         codes, names = pd.factorize(Labels(column).row_names()[rows.positions])
         is_few = 2 <= len(names) <= min(_MOST_BLOCKS, max(2, len(rows) / _FEWEST_IN_A_BLOCK))

@@ -170,6 +170,8 @@ def blank_rows(frame: pd.DataFrame) -> Bools:
     # Numbers are the quickest to check, and leave few rows for the other columns.
     for _, cells in sorted(frame.items(), key=lambda item: item[1].dtype.kind not in "iuf"):
         rows = rows[blank_cells(cells if len(rows) == len(frame) else cells.iloc[rows])]
+        if not len(rows):
+            break
     blank = np.zeros(len(frame), dtype=bool)
     blank[rows] = True
     return blank

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import sys
 import zipfile
 
 import numpy as np
@@ -233,3 +234,78 @@ def test_what_is_not_a_file_is_named(tmp_path):
         bw.read_predictions("y,s\n1,0.5\n")
     with pytest.raises(TypeError, match="BytesIO"):
         bw.read_predictions(b"y,s\n1,0.5\n")
+
+
+def test_a_zip_of_one_table_parquet_polars_and_pyarrow_read_as_the_clean_file():
+    polars, pyarrow = pytest.importorskip("polars"), pytest.importorskip("pyarrow")
+    data = y, scores, grades = sample(40)
+    columns = dict(zip(HEADER, [np.where(y, "Poor", "Good").tolist(), scores, grades], strict=True))
+    frame = pd.DataFrame(columns)
+    archive = io.BytesIO(zipped(frame.to_csv(index=False)))
+    with zipfile.ZipFile(archive, "a") as more:
+        more.writestr("__MACOSX/._table.csv", "x")
+        more.writestr("README.md", "x")
+    archive.seek(0)
+    for given in (
+        archive,
+        io.BytesIO(frame.to_parquet()),
+        polars.DataFrame(columns),
+        pyarrow.table(columns),
+    ):
+        assert_reads(given, *data)
+    for make in (polars.DataFrame, pyarrow.table):
+        table = make(
+            {"y": ["a", None, "b", "a"], "s": [1, 2, 3, None], "v": [[1], [2, 3], [], [4]]}
+        )
+        assert bw.read_predictions(table, pos_label="a", drop_missing=True).n_dropped == 2
+
+
+def test_parquet_says_what_it_needs(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    with pytest.raises(ValueError, match="needs pyarrow"):
+        bw.read_predictions(io.BytesIO(b"PAR1\x15\x00"))
+
+
+def test_a_zip_of_several_tables_lists_them():
+    archive = io.BytesIO(zipped("y,s\n1,2\n"))
+    with zipfile.ZipFile(archive, "a") as more:
+        more.writestr("other.csv", "y,s\n1,2\n")
+    with pytest.raises(ValueError, match=r"holds 'table\.csv', 'other\.csv'"):
+        bw.read_predictions(io.BytesIO(archive.getvalue()))
+
+
+def test_a_stray_cell_far_from_the_table_is_passed_over():
+    book = openpyxl.load_workbook(workbook(Data=[["y", "s"], [1, 0.9], [0, 0.2], [0, 0.1]]))
+    book["Data"]["XFD1500"], book["Data"]["XFC3"] = "x", 5
+    book.save(content := io.BytesIO())
+    found = bw.read_predictions(io.BytesIO(content.getvalue()))
+    assert found.scores["s"].tolist() == [0.9, 0.2, 0.1]
+    assert "from XFC3 on" in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [
+        ("xl/worksheets/sheet1.xml", "<v>0.9</v>", "<v>x</v>"),
+        ("xl/worksheets/sheet1.xml", 'r="B2"', 'r="2B"'),
+        ("xl/workbook.xml", 'state="visible"', 'state="lost"'),
+        ("xl/workbook.xml", 'sheetId="1"', 'sheetId="one"'),
+    ],
+)
+def test_whatever_openpyxl_raises_is_put_in_our_words(part, old, new):
+    content = io.BytesIO()
+    with (
+        zipfile.ZipFile(workbook(Data=[["y", "s"], [1, 0.9], [0, 0.2]])) as whole,
+        zipfile.ZipFile(content, "w") as broken,
+    ):
+        for name in whole.namelist():
+            text = whole.read(name).decode()
+            broken.writestr(name, text.replace(old, new) if name == part else text)
+    with pytest.raises(ValueError, match="or is damaged"):
+        bw.read_predictions(io.BytesIO(content.getvalue()))
+
+
+def test_calls_alone_are_read_beneath_a_title_and_from_a_workbook():
+    rows = [["Two readers"], [], ["truth", "ann"], ["Y", "Y"], ["N", "Y"], ["N", "N"]]
+    for given in (workbook(Data=rows), io.StringIO("\n".join(map(";".join, rows)))):
+        assert bw.read_predictions(given).scores["ann"].tolist() == [1, 1, 0]

@@ -185,3 +185,46 @@ def test_names_that_differ_only_in_case_are_pointed_out():
     found = read("y,s,g|AA,0.1,P1|Aa,0.2,p1|WT,0.3,P2", pos_label="WT", group="g")
     assert "'AA', 'Aa' were read as one class." in found.notes
     assert any("'P1' and 'p1' count as two groups" in notice for notice in found.notices)
+
+
+@pytest.mark.parametrize(
+    "error", ["#NV", "#WERT!", "#BEZUG!", "#N/D", "#¡DIV/0!", "#¿NOMBRE?", "#Н/Д", "#PUUTTUU!", "Err:502"]  # noqa: RUF001
+)  # fmt: skip
+def test_translated_spreadsheet_errors_are_missing_values(error):
+    found = read(f"y;s|a;0,5|b;{error}|{error};0,3|b;0,1|a;0,7", pos_label="a", drop_missing=True)
+    assert (found.n_dropped, found.negative) == (2, "b")
+
+
+def test_a_dash_is_a_class_among_pluses_and_otherwise_no_value():
+    assert read("y,s|+,.5|++,.9|-,.1", pos_label="++").y_true.tolist() == [False, True, False]
+    with pytest.raises(ValueError, match="'-' marks a missing value"):
+        read("y,s|a,.5|b,.9|-,.1", pos_label="a")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'y,s,site|1,.9,North|0,.2,"|1,.1,South|0,.8,"|1,.7,East',
+        'y,s,site|1,.9,North|0,.2,"|0,.8,"|1,.7,East',
+        'site;y;s|North;1;0,9|";0;0,2|South;1;0,1|";0;0,8|East;1;0,7',
+        'truth,ann,site|Y,Y,North|N,N,"|Y,N,South|N,Y,"|Y,Y,East|N,N,East',
+    ],
+)
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(text):
+    with pytest.raises(ValueError, match="line 3, opens a quote"):
+        read(text)
+
+
+def test_line_breaks_in_a_comment_are_read():
+    assert len(read('y,s,note|1,.9,"seen, twice|by Ann, Bo, Cy|in 2020"|0,.2,').y_true) == 2
+    assert len(read('note,y,s|"seen, twice|by Ann",1,.9|x,0,.2').y_true) == 2
+
+
+@pytest.mark.parametrize("n_ordinary", [1, 200])
+def test_p_values_too_small_for_a_float_keep_their_order(n_ordinary):
+    ordinary = "".join(f"0,{(i + 1) / 301!r}|" for i in range(n_ordinary))
+    found = read(f"y,p|{ordinary}1,1e-500|0,1E-400|1,2.5e-450|1,0|0,1e-300")
+    assert np.argsort(found.scores["p"][n_ordinary:]).tolist() == [3, 0, 2, 1, 4]
+    assert f"line {n_ordinary + 2}, column 'p': '1e-500' is too small" in found.notices[0]
+    report = bw.report(found, lower_is_positive=True, threshold=0.05).to_dict()
+    assert report["models"]["p"]["roc_auc"] == 1
