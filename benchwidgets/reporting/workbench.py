@@ -45,8 +45,9 @@ class Workbench(Widget[WorkbenchState]):
     Attributes
     ----------
     state
-        Has those choices as settings, with sheet, drop_missing, by and lower_is_positive, and
-        ``load(data)``. Its ``explorer`` is the explorers' state, a `ThresholdState` for two
+        Has those choices as settings, with sheet, drop_missing, by, choose_on and
+        lower_is_positive, and ``load(data)``.
+        Its ``explorer`` is the explorers' state, a `ThresholdState` for two
         classes, or None while ``problem`` says what is still needed.
 
     Examples

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,18 +15,33 @@ from ..tables.opening import Readables, open_sources, open_tables
 from ..tables.request import TASKS, Request, conditions, several
 from ..tables.samples import Samples
 from ..tables.table import Table
-from .base import ModelState, Setting, State, instance_of, one_of, optional
+from .base import ModelState, Setting, State, choose, instance_of, one_of, optional
 from .explorers import Explorer, explorer_of
 from .threshold import ThresholdState
 
 _COLUMNS = ("label", "group", "model", "sample_id", "confidence_of", "by")
-_READING = (*_COLUMNS, "scores", "pos_label", "neg_label", "where", "task", "drop_missing")
+_READING = (
+    *_COLUMNS,
+    "scores",
+    "pos_label",
+    "neg_label",
+    "where",
+    "choose_on",
+    "task",
+    "drop_missing",
+)
 _CHOICES = (*_READING, "lower_is_positive")
 
 
 def _names(value: Any, name: str) -> tuple[str, ...]:
     names = [value] if isinstance(value, str) else value
     return tuple(instance_of(str)(each, f"Each name in {name}") for each in names)
+
+
+def _direction(value: Any, name: str) -> bool | tuple[str, ...]:
+    if not isinstance(value, bool | Iterable):
+        raise TypeError(f"{name} must be True, False or a list of models, not {value!r}.")
+    return value if isinstance(value, bool) else _names(value, name)
 
 
 def _column() -> Setting[str | None]:
@@ -76,6 +91,9 @@ class WorkbenchState(State):
         Settable. As in `read_predictions`, and so are `sheet` and `drop_missing`.
     task, by, lower_is_positive
         Settable. As in `report`.
+    choose_on : dict or None
+        Settable. The explorers then show these rows, and the report judges the thresholds that
+        were set there on all the others.
     explorer : ThresholdState or None
         What the explorers show, once the choices are complete. Link other widgets to it. For
         the other tasks it is the state of a `MulticlassExplorer` or a `RegressionExplorer`.
@@ -89,9 +107,10 @@ class WorkbenchState(State):
     neg_label = Setting(optional(lambda value, name: several(value)), None)
     scores = Setting(optional(_names), None)
     where = Setting(conditions, None)
+    choose_on = Setting(conditions, None)
     task = Setting(optional(one_of(TASKS)), None)
     drop_missing = Setting(instance_of(bool), False)
-    lower_is_positive = Setting(instance_of(bool), False)
+    lower_is_positive = Setting(_direction, False)
     explorer: Any = traitlets.Instance(ModelState, allow_none=True, read_only=True)
     problem = traitlets.Unicode(read_only=True)
     _interpretation = traitlets.Instance(Interpretation, ())
@@ -147,6 +166,15 @@ class WorkbenchState(State):
             return tuple(table.find(name, argument).name for name in value)
         return table.find(value, argument).name
 
+    @traitlets.validate("lower_is_positive")
+    def _check_models(self, proposal: Any) -> Any:
+        found = self._interpretation
+        if found.samples and found.table and not isinstance(proposal.value, bool):
+            known = {**found.samples.outputs, **{c.name: c for c in found.table.columns}}
+            for name in proposal.value:
+                choose(name, "Each name in lower_is_positive", known)
+        return proposal.value
+
     @traitlets.observe("sheet")
     def _change_sheet(self, change: Any) -> None:
         if not self._busy:
@@ -164,7 +192,7 @@ class WorkbenchState(State):
         if choice in ("label", "task"):
             self.pos_label = self.neg_label = None
         if choice == "task":
-            self.scores = self.confidence_of = None
+            self.scores = self.confidence_of = self.choose_on = None
         if choice == "pos_label" and value in (self.neg_label or ()):
             self.neg_label = None
         if choice == "label":
@@ -194,11 +222,16 @@ class WorkbenchState(State):
     def _explore(self, samples: Samples) -> Explorer:
         if samples.task != "binary":
             return explorer_of(samples)
+        if samples.tuning is not None:
+            samples = samples.take(samples.tuning)
         if samples.truth.all() or not samples.truth.any():
             raise ValueError(
                 f"Column {samples.origin.label!r} has one class only. Curves need two."
             )
-        return self._explored.restore(samples, self.lower_is_positive)
+        lower = self.lower_is_positive
+        if not isinstance(lower, bool):  # a model that is switched off keeps its direction
+            lower = tuple(name for name in lower if name in samples.outputs)
+        return self._explored.restore(samples, lower)
 
 
 def interpretation_of(state: WorkbenchState) -> Interpretation:

@@ -26,7 +26,9 @@ ARGUMENTS = {
     "confidence_of": _Argument("--confidence-of", "Confidence in", "which holds the calls"),
     "task": _Argument("--task", "Task", "what the models predict"),
     "by": _Argument("--by", "Subgroups", "which holds the subgroups"),
-    "choose_on": _Argument("--choose-on", "Choose on", "which rows choose the threshold"),
+    "choose_on": _Argument(
+        "--choose-on", "Choose thresholds on", "which rows choose the threshold"
+    ),
 }
 _DROP_MISSING = {
     "python": "Fill it in, or leave such rows out with drop_missing=True.",

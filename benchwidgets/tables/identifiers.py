@@ -50,7 +50,7 @@ def codes_among(
             found[column] = "a coordinate"
         elif names_serial_number(column.header):
             found[column] = "an identifier"
-        elif _counts_rows(column, is_first=column is table.columns[0]):
+        elif _is_row_index(column, is_first=column is table.columns[0]):
             found[column] = "a row index"
         elif beside_scores and labels and _are_idle_codes(column, labels):
             found[column] = "an identifier or a position"
@@ -81,10 +81,14 @@ def names_in(column: Column) -> tuple[NDArray[Any], Bools]:
     return np.array(texts, dtype=object)[codes], missing
 
 
-def _counts_rows(column: Column, *, is_first: bool) -> bool:
-    values = column.numbers
-    is_long_enough = len(values) >= _ENOUGH_ROWS or (is_first and values[0] in (0, 1))
-    return len(values) > 2 and is_long_enough and bool((np.diff(values) == 1).all())
+def counts_rows(column: Column) -> bool:
+    """Say whether each row's number is one more than the last."""
+    return len(column.cells) > 2 and bool((np.diff(column.numbers) == 1).all())
+
+
+def _is_row_index(column: Column, *, is_first: bool) -> bool:
+    is_long_enough = len(column.cells) >= _ENOUGH_ROWS or (is_first and column.numbers[0] in (0, 1))
+    return is_long_enough and counts_rows(column)
 
 
 def _are_idle_codes(column: Column, labels: Labels) -> bool:

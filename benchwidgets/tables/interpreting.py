@@ -139,6 +139,7 @@ def _gather(
         label=roles.truth.name,
         group=names.get("group"),
         by=names.get("by"),
+        tuning=in_words(request.choose_on or {}),
         left_out=dict(+left_out),
         notes=tuple(dict.fromkeys([*notes, *pairing.notes])),
         notices=tuple(dict.fromkeys(notice.worded(request.dialect) for notice in notices)),

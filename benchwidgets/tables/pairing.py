@@ -14,7 +14,7 @@ from .advice import ChoiceError, Remark
 from .cells import class_key
 from .classes import Labels
 from .headers import loosely, names_fold, names_row_index
-from .identifiers import identifier_columns
+from .identifiers import counts_rows, identifier_columns
 from .models import MOST_MODELS
 from .rows import Rows
 from .table import Column
@@ -92,7 +92,8 @@ def _identifiers(parts: Sequence[Rows]) -> list[_Option]:
             *(o for o in unnamed if o not in row_indexes),
             *([] if named else row_indexes),
         ]
-    for option in likely:
+    # A column that only counts each table's rows pairs them by position, so it comes last.
+    for option in sorted(likely, key=lambda option: all(map(counts_rows, option))):
         if _tells_apart(parts, option):
             return [option]
     # A number for each row of a long table is no identifier of samples, unless it is the only one.

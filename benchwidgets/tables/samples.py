@@ -20,6 +20,7 @@ class Origin:
     label: str
     group: str | None = None
     by: str | None = None
+    tuning: str = ""  # the `choose_on` rows, in words
     left_out: Mapping[str, int] = field(default_factory=dict)  # rows, "for" each reason
     notes: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()

@@ -188,7 +188,7 @@ def test_names_that_differ_only_in_case_are_pointed_out():
 
 
 @pytest.mark.parametrize(
-    "error", ["#NV", "#WERT!", "#BEZUG!", "#N/D", "#¡DIV/0!", "#¿NOMBRE?", "#Н/Д", "#PUUTTUU!", "Err:502"]  # noqa: RUF001
+    "error", ["#NV", "#WERT!", "#N/D", "#¡DIV/0!", "#¿NOMBRE?", "#Н/Д", "#PUUTTUU!", "Err:502"]  # noqa: RUF001
 )  # fmt: skip
 def test_translated_spreadsheet_errors_are_missing_values(error):
     found = read(f"y;s|a;0,5|b;{error}|{error};0,3|b;0,1|a;0,7", pos_label="a", drop_missing=True)

@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
+from ...state.threshold import lower_models
 from ...state.view import View
 from ...state.workbench import WorkbenchState, apply_choices, interpretation_of
 from ...tables.advice import ARGUMENTS, ChoiceError
 from ...tables.cells import tidy
-from ...tables.classes import Labels, holds_classes
+from ...tables.classes import Labels
 from ...tables.interpreting import Interpretation
-from ...tables.table import Column
 from ..kit import bare
 from ..kit.controls import Binding, Button, Control, Dropdown, bind, checkbox
 from ..kit.panel import Group, Panel, Swap, column, controls
-from ..kit.readouts import Text
 from ..kit.sections import shown_binding
+from .subsets import Names, rows_choice, toggles
 
 _TASKS = {None: "two classes", "multiclass": "many classes", "regression": "quantities"}
+_FOR_TWO_CLASSES = ("confidence_of", "choose_on")
 _MOST_BUTTONS = 120
-_Names = Callable[[], Sequence[str]]
 
 
 def choices(state: WorkbenchState, view: View) -> Panel:
@@ -68,21 +67,25 @@ class _Choices:
         )  # fmt: skip
         rarer = {
             "task": Dropdown("Task", _TASKS, Binding(self._task, partial(setattr, state, "task"))),
-            "where": self._where(),
+            "where": rows_choice(state, "where", "all rows"),
             "model": self._optional("model", "none: a column each"),
             "sample_id": self._optional("sample_id", "an identifier"),
             "confidence_of": self._optional("confidence_of", "the positive class"),
             "by": self._optional("by", "none"),
+            "choose_on": rows_choice(state, "choose_on", "the rows that judge it"),
         }
+        set_lower = partial(setattr, state, "lower_is_positive")
         switches = controls(
-            _toggles("Scores", self._offered, self._scores, partial(setattr, state, "scores"))
+            toggles("Scores", self._offered, self._scores, partial(setattr, state, "scores"))
             .only_when(lambda: self.found.roles or self._asks("scores") or state.scores),
-            checkbox("Lower scores mean positive", bind(state, "lower_is_positive"))
+            checkbox("Lower scores mean positive", Binding(lambda: bool(self._lower()), set_lower))
             .only_when(self._has_scores),
+            toggles("for", self._models, self._lower, set_lower)
+            .only_when(lambda: self._has_scores() and self._lower() and len(self._models()) > 1),
             checkbox("Leave out rows with missing values", bind(state, "drop_missing"))
             .only_when(lambda: self._asks("drop_missing") or state.drop_missing),
         )  # fmt: skip
-        negatives = _toggles("Negative classes", self._others, self._negatives, self._set_negatives)
+        negatives = toggles("Negative classes", self._others, self._negatives, self._set_negatives)
         return column(
             lists,
             controls(*(c.only_when(partial(self._is_wanted, n)) for n, c in rarer.items()))
@@ -92,7 +95,7 @@ class _Choices:
         ).only_when(lambda: self._columns() or self._sheets())  # fmt: skip
 
     def _list(
-        self, setting: str, options: _Names, shown: Callable[[], str | None], unset: str = ""
+        self, setting: str, options: Names, shown: Callable[[], str | None], unset: str = ""
     ) -> Panel:
         def listed() -> dict[str, str]:
             names = dict.fromkeys([*options(), *filter(None, [shown()])])
@@ -110,47 +113,12 @@ class _Choices:
 
         return self._list(setting, others, partial(getattr, self.state, setting), unset)
 
-    def _where(self) -> Panel:
-        """Return a column, and a button for each of its values. Further conditions need code."""
-        state = self.state
-
-        def chosen() -> Column | None:
-            table, name = self.found.table, next(iter(state.where or ()), None)
-            try:
-                return table.find(name, "where") if table and name else None
-            except ValueError:
-                return None
-
-        def values(column: Column | None) -> list[str]:
-            return list(Labels(column).names.values()) if column and holds_classes(column) else []
-
-        def choose(name: str) -> None:
-            column = self.found.table.find(name, "where") if name and self.found.table else None
-            state.where = {name: values(column)} if name else None
-
-        def kept() -> list[str]:
-            wanted = next(iter((state.where or {}).values()), ())
-            column = chosen()
-            return [Labels(column, value).positive_name or "" for value in wanted] if column else []
-
-        def keep(names: Sequence[str]) -> None:
-            where = state.where or {}
-            state.where = {**where, next(iter(where)): names}
-
-        def listed() -> dict[str, str]:
-            columns = self.found.table.columns if self.found.table else ()
-            few = (c.name for c in columns if c is chosen() or holds_classes(c))
-            return {"": "all rows"} | {name: name for name in few}
-
-        which = Binding(lambda: column.name if (column := chosen()) else "", choose)
-        return controls(
-            Dropdown(ARGUMENTS["where"].control, listed, which),
-            _toggles("", lambda: values(chosen()), kept, keep).only_when(chosen),
-        )
-
     def _is_wanted(self, setting: str) -> bool:
         is_open = "more" in self.view.shown and bool(self._columns())
-        return is_open or getattr(self.state, setting) is not None or self._asks(setting)
+        applies = self._task() is None or setting not in _FOR_TWO_CLASSES
+        return (
+            (is_open and applies) or getattr(self.state, setting) is not None or self._asks(setting)
+        )
 
     def _asks(self, argument: str) -> bool:
         problem = self.found.problem
@@ -162,6 +130,12 @@ class _Choices:
     def _has_scores(self) -> bool:
         samples = self.found.samples
         return samples is not None and samples.task == "binary" and not samples.origin.calls_only
+
+    def _models(self) -> Sequence[str]:
+        return self.state.explorer.models if self._has_scores() else ()
+
+    def _lower(self) -> Sequence[str]:
+        return lower_models(self.state.explorer) if self._has_scores() else ()
 
     def _sheets(self) -> Sequence[str]:
         found = self.found
@@ -222,18 +196,3 @@ class _Choices:
         ]
         shown = chosen.union(possible[:_MOST_BUTTONS])
         return [c.name for c in columns if c.name in shown]
-
-
-def _toggles(label: str, offered: _Names, on: _Names, write: Callable[[list[str]], Any]) -> Panel:
-    """Return a button for each name. A check box would typeset $ in a name as maths."""
-
-    def button(name: str) -> Panel:
-        def press(is_on: bool) -> None:
-            others = set(on())
-            write([n for n in offered() if (is_on if n == name else n in others)])
-
-        toggle = bare.ToggleButton(description=name, tooltip=name)
-        return Control(toggle, Binding(lambda: name in on(), press))
-
-    buttons = Swap(offered, lambda: [button(name) for name in dict.fromkeys(offered())])
-    return Group(bare.HBox(), [Text(label), buttons], "bw-controls", "bw-toggles")

@@ -55,6 +55,12 @@ def workbench_panels(
             return ""
         n = len(samples.truth)
         rows = f"{samples.origin.source}: {plural(n, 'sample' if state.model else 'row')}"
+        if samples.tuning is not None:
+            n_shown = int(samples.tuning.sum())
+            return (
+                f"{samples.origin.source}: set the thresholds on these {n_shown:,} rows with "
+                f"{samples.origin.tuning}. The report judges them on the other {n - n_shown:,}."
+            )
         if samples.task != "binary":
             return f"{rows} in {len(samples.classes)} classes" if samples.classes else rows
         n_positive, (positive, negative) = int(samples.truth.sum()), samples.classes
