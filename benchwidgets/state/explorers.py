@@ -19,7 +19,7 @@ def explorer_of(samples: Samples, lower_is_positive: Any = False) -> Explorer:
     """Return the state for the samples' task."""
     if samples.task == "binary":
         return ThresholdState(samples.predictions, lower_is_positive=lower_is_positive)
-    truth = pd.Series(samples.truth, index=samples.index, name=samples.origin.label)
+    truth = pd.Series(samples.truth, index=pd.Index(samples.index), name=samples.origin.label)
     if samples.task == "regression":
         return RegressionState(truth, samples.outputs)
     return MulticlassState(truth, samples.outputs, samples.classes)
@@ -30,7 +30,7 @@ def counts_of(calls: ThresholdState) -> CountsState:
     data = calls.predictions
     names = np.array([data.negative, data.positive], dtype=object)
     counts = CountsState.from_labels(
-        pd.Series(names[data.y_true.astype(int)], index=data.index),
+        pd.Series(names[data.y_true.astype(int)], index=pd.Index(data.index)),
         {model: names[values.astype(int)] for model, values in data.scores.items()},
         pos_label=data.positive,
     )

@@ -130,7 +130,7 @@ def _gather(
         for column, output in rows.outputs.items()
     }
     truth, values = first.facts["truth"], {name: each.values for name, each in outputs.items()}
-    classes = (roles.sides.positive, roles.sides.negative) if roles.sides else ()
+    classes: tuple[str, ...] = (roles.sides.positive, roles.sides.negative) if roles.sides else ()
     if request.task == "multiclass":
         values, classes = _in_one_order(truth, outputs)
     names = {argument: column.name for argument, column in roles.named.items()}

@@ -20,7 +20,7 @@ from .rows import Rows
 from .table import Column
 
 _FACTS = {"truth": "truth", "group": "group", "by": "subgroup", "choose_on": "split"}
-_Option = Sequence[Column]  # the same column in each model's table
+_Option = list[Column]  # the same column in each model's table
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,7 @@ def _tells_apart(parts: Sequence[Rows], option: _Option) -> bool:
 
 
 def _overlap(keys: Sequence["pd.Index[Any]"]) -> float:
-    return max(max(keys[0].isin(key).mean(), key.isin(keys[0]).mean()) for key in keys[1:])
+    return float(max(max(keys[0].isin(k).mean(), k.isin(keys[0]).mean()) for k in keys[1:]))
 
 
 def _keys(parts: Sequence[Rows], options: Sequence[_Option]) -> list["pd.Index[Any]"]:
@@ -194,7 +194,7 @@ def _refuse_disagreement(parts: Mapping[str, Rows], index: "pd.Index[Any]", wher
 
 def _differ(one: NDArray[Any], other: NDArray[Any], fact: str) -> Bools:
     if one.dtype.kind == other.dtype.kind == "f":  # programs round differently
-        return ~np.isclose(one, other, rtol=1e-5, atol=0)
+        return np.asarray(~np.isclose(one, other, rtol=1e-5, atol=0))
     wrong: Bools = np.asarray(one != other)
     same = str if fact == "group" else lambda text: class_key(str(text))
     wrong[wrong] = [same(a) != same(b) for a, b in zip(one[wrong], other[wrong], strict=True)]

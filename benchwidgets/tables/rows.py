@@ -111,8 +111,8 @@ def _read_truth(roles: Roles) -> Output:
     if roles.labels is None:
         values, notes, notices = read_scores(roles.table, roles.truth)
         return Output(values, {roles.truth: pd.isna(values)}, notes, notices)
-    values = roles.sides.is_positive if roles.sides else roles.labels.row_names()
-    return Output(values, {roles.truth: roles.labels.missing})
+    classes = roles.sides.is_positive if roles.sides else roles.labels.row_names()
+    return Output(classes, {roles.truth: roles.labels.missing})
 
 
 def _groups_alike(column: Column) -> list[Remark]:

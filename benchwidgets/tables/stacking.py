@@ -42,7 +42,7 @@ def stacking_notices(rows: Rows) -> list[Remark]:
     copies = len(rows) / len(unit.names) if unit else 1
     if (groups := rows.facts.get("group")) is not None:
         copies = max(copies, len(rows) / len(pd.unique(groups)))
-    notices, are_models = [], False
+    notices, are_models = list[Remark](), False
     for blocks in _blocks(rows, unit):
         if not _repeat_samples(blocks, unit, truth):
             notices += filter(None, [_about_blocks(rows, blocks, copies)])
@@ -64,7 +64,7 @@ def _repeating_unit(rows: Rows, truth: Ints) -> _Split | None:
     named = identifier_columns(roles.table, [roles.truth, *_model_columns(rows)])
     named = [c for a, c in roles.named.items() if a in ("sample_id", "group")] + named
     others = [c for c in roles.models.unused if c not in named and not c.is_numeric]
-    sharing, repeating = [], []
+    sharing, repeating = list[_Split](), list[_Split]()
     n_classes = len(roles.labels.names) if roles.labels else 0
     fewest = max(20, len(rows) / _MOST_BLOCKS, 3 * n_classes)  # fewer would be subtypes
     for column in [*named, *others[:_MOST_COLUMNS]]:
@@ -90,7 +90,7 @@ def _model_columns(rows: Rows) -> list[Column]:
 
 
 def _blocks(rows: Rows, unit: _Split | None) -> list[_Split]:
-    roles, found = rows.roles, []
+    roles, found = rows.roles, list[_Split]()
     models = set(_model_columns(rows))
     for column in roles.table.columns:
         if len(found) == _MOST_COLUMNS:
@@ -172,7 +172,7 @@ def _difference(rows: Rows, blocks: _Split, copies: float) -> tuple[str, str] | 
     outputs = [o for name, o in rows.outputs.items() if name != blocks.column.name][:5]
 
     def between(what: str, values: Floats, scale: str) -> str:
-        low, high = np.nanargmin(values), np.nanargmax(values)
+        low, high = int(np.nanargmin(values)), int(np.nanargmax(values))
         return (
             f"splits the rows into blocks that differ in {what}, from {values[low]:{scale}} in "
             f"{names[low]!r} to {values[high]:{scale}} in {names[high]!r}, as stacked tasks or "
