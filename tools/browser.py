@@ -252,7 +252,7 @@ class Notebook(Tab):
         return self
 
     def __exit__(self, *exception: object) -> None:
-        session = self.page.evaluate(f"{_SESSION}.id")
+        session = self.page.evaluate(f"{_SESSION}?.id")
         self.page.close()
         self.server.request(f"/api/sessions/{session}", "DELETE")
 

@@ -108,14 +108,14 @@ class Swap(Group):
 
     def __init__(self, key: Callable[[], object], build: Callable[[], Sequence[Panel]]) -> None:
         super().__init__(bare.VBox(), [], "bw-swap")
-        self._key, self._build = key, build
+        self._key, self.build = key, build
 
     def draw(self) -> None:
         key = self._key()
         if self._seen.get("parts") != (key,):
             self.will_make_widgets()
             self._seen["parts"] = (key,)
-            parts = self._build()
+            parts = self.build()
             for part in parts:  # first, so that the browser never lays out a half-made panel
                 part.refresh()
             self.hold(parts)

@@ -25,7 +25,17 @@ class Unfolded(Group):
 
     def __init__(self, section: Section) -> None:
         super().__init__(bare.VBox(), section.build(), "bw-column", "bw-section")
-        self.is_costly = section.is_costly
+        self.label, self.is_costly = section.label, section.is_costly
+
+
+class Fold(Swap):
+    """The place of a section, which is empty while that is folded."""
+
+    def __init__(self, view: View, name: str, section: Section) -> None:
+        self.section, self.is_open = section, shown_binding(view, name)
+        super().__init__(
+            self.is_open.read, lambda: [Unfolded(section)] if self.is_open.read() else []
+        )
 
 
 def shown_binding(view: View, name: str) -> Binding:
@@ -47,14 +57,6 @@ def folded(
     for name in view.shown:
         choose(name, "Each name in show", [*sections, *overlays])
 
-    def place(name: str, section: Section) -> Swap:
-        def build() -> list[Panel]:
-            if name not in view.shown:
-                return []
-            return [Unfolded(section)]
-
-        return Swap(lambda: name in view.shown, build)
-
     buttons = [
         Control(bare.ToggleButton(description=section.label), shown_binding(view, name))
         for name, section in sections.items()
@@ -62,4 +64,4 @@ def folded(
     if not buttons:
         return []
     row = Group(bare.HBox(), [*buttons, *beside], "bw-controls", "bw-tabs")
-    return [row, *(place(name, section) for name, section in sections.items())]
+    return [row, *(Fold(view, name, section) for name, section in sections.items())]

@@ -7,10 +7,8 @@
 const MS_BETWEEN_REPORTS = 100; // of moves that the film has shown already
 const MS_BETWEEN_CHECKS = 250;
 const MS_TO_RECONNECT = 4000;
-const STOPPED = "The kernel has stopped, so only recorded moves still work. "
-  + "To go on, choose Run ▸ Run All Cells; on Binder, you may have to launch it again.";
-const CUT_OFF = "The kernel cannot be reached, so only recorded moves still work. "
-  + "Check your connection; on Binder, you may have to launch it again.";
+const STOPPED = ["The kernel has stopped", "Choose Run ▸ Run All Cells"];
+const CUT_OFF = ["The kernel cannot be reached", "Check your connection"];
 
 const setQuietly = (model, values) => Object.getPrototypeOf(model).set_state.call(model, values);
 
@@ -22,33 +20,31 @@ function idAround(element, kind) {
 
 /** Values that lie over the kernel's. */
 class Overlay {
-  beneath = new Map(); // for each model: its values before, then the kernel's updates since
+  beneath = new Map(); // for each model, the kernel's values
 
   hold(model, before = {}) {
-    if (!this.beneath.has(model)) {
-      const layers = [before];
-      this.beneath.set(model, layers);
-      model.set_state = update => {
-        for (const layer of layers) for (const name in update) delete layer[name];
-        layers.push({...update});
-      };
-    }
-    return this.beneath.get(model);
+    if (this.beneath.has(model)) return;
+    this.beneath.set(model, before);
+    model.set_state = update => {
+      // Views react to values in their order, so keep that of the fuller message.
+      const held = this.beneath.get(model), hasMore = Object.keys(update).some(name => !(name in held));
+      this.beneath.set(model, {...(hasMore && update), ...held, ...update});
+    };
   }
 
   show(model, values) {
-    const layers = this.hold(model);
-    for (const name in values)
-      if (!layers.some(layer => name in layer)) layers[0][name] = model.get(name);
+    this.hold(model);
+    const held = this.beneath.get(model);
+    for (const name in values) if (!(name in held)) held[name] = model.get(name);
     setQuietly(model, values);
   }
 
   lift(except) {
-    for (const [model, layers] of this.beneath) {
+    for (const [model, held] of this.beneath) {
       if (model === except) continue;
       this.beneath.delete(model);
       delete model.set_state;
-      if (model.views) for (const layer of layers) model.set_state(layer); // unless closed
+      if (model.views) model.set_state(held); // unless it has been closed
     }
   }
 }
@@ -304,7 +300,7 @@ class Player {
     const isConnected = (this.kernel?.connectionStatus ?? "connected") === "connected";
     if (isConnected) this.connected = performance.now();
     const isCutOff = performance.now() - this.connected > MS_TO_RECONNECT;
-    const trouble = this.hasStopped() ? STOPPED : isCutOff ? CUT_OFF : "";
+    const trouble = this.hasStopped() ? STOPPED : isCutOff ? CUT_OFF : null;
     if (trouble || this.trouble) this.tell(trouble, shown);
     if (this.trouble && !trouble) { // moves may have been lost, so go back to the kernel's picture
       Object.assign(this, {gesture: null, heard: this.sent});
@@ -331,9 +327,12 @@ class Player {
       for (const child of model.get("children") ?? [])
         if (!child.get("_dom_classes")?.includes("bw")) setDisabled(child);
     };
+    const effect = this.films.length ? "only recorded moves still work" : "these controls do not work";
+    const line = trouble && `<div class="bw-failure bw-trouble" role="alert">${trouble[0]}, so ${effect}. `
+      + `${trouble[1]}; on Binder, you may have to launch it again.</div>`;
     for (const [id, {box, banner}] of frames) {
       setDisabled(box);
-      setQuietly(banner, {value: trouble && `<div class="bw-failure bw-trouble" role="alert">${trouble}</div>`});
+      setQuietly(banner, {value: line ?? ""});
       for (const root of document.querySelectorAll(`.bw-frame-${id}`)) {
         root.classList.toggle("bw-no-kernel", Boolean(trouble));
         for (const link of root.querySelectorAll("a[download]")) link.inert = Boolean(trouble);
