@@ -68,7 +68,7 @@ def fit_reports(result: Evaluation) -> list[str]:
         where = f"split{'s' if len(numbers) > 1 else ''} {listed} of {len(result.splits):,}"
         reports.append(f"{result.model} failed in {where}. {failure}")
     fits = fits_of(result)
-    if fits[-1].failure and not reports:
+    if fits and fits[-1].failure and not reports:
         reports.append(f"{result.model} failed on all the rows. {fits[-1].failure}")
     said = Counter(warning for fit in fits[: len(result.splits)] for warning in fit.warnings)
     for warning, count in said.most_common(3):

@@ -15,6 +15,7 @@ from ..metrics import Predictions
 from ..metrics.arrays import Floats, read_only
 from .bootstrap import error_632, error_632_plus
 from .fitting import Fit
+from .scores import own_cut
 from .scoring import Outcome, ask_for_pos_label, measure_key, needs
 from .splits import Split
 from .study import Study
@@ -68,9 +69,7 @@ class Evaluation:
         The value is NaN where the measure is undefined or the fit failed.
         """
         key = self._key(measure)
-        if training:
-            return np.array([fit.training.get(key, nan) for fit in self._fits])
-        return np.array([fit.measure(key) for fit in self._fits])
+        return np.array([fit.measure(key, training) for fit in self._fits])
 
     def n_undefined(self, measure: str = "error") -> int:
         """Count the splits that have no value, and so are not in the mean or the spread."""
@@ -115,8 +114,8 @@ class Evaluation:
         """The held-out scores, for ``ROCExplorer.from_predictions`` and its siblings.
 
         A row that was tested several times appears several times, and `groups` ties those
-        together. A test on these scores takes the fitted models as fixed, and so can give too
-        small a p-value for the learners that made them.
+        together. Widgets open at the estimator's own cut. A test on these scores takes the fitted
+        models as fixed, and so can give too small a p-value for the learners that made them.
         """
         return held_out_predictions({self.model: self})
 
@@ -235,7 +234,7 @@ def held_out_predictions(results: Mapping[str, Evaluation]) -> Predictions:
         raise ValueError("A regressor has no scores to put a threshold on. Use held_out_frame().")
     if target.sides is None:
         raise ValueError(f"Scores need a positive class. {ask_for_pos_label(target)}")
-    scores = {}
+    scores, cuts = {}, {}
     for name, result in results.items():
         for number, failure in result.failures.items():
             raise ValueError(
@@ -244,7 +243,8 @@ def held_out_predictions(results: Mapping[str, Evaluation]) -> Predictions:
             )
         if result._pooled is None or result._pooled.scores is None:
             raise ValueError(f"{name} has no scores: it needs predict_proba or decision_function.")
-        scores[name] = result._pooled.scores
+        scores[name], called = result._pooled.scores, result._pooled.judged[1]
+        cuts[name] = own_cut(scores[name], called, result._pooled.probabilities is not None)
     if bias := pooling_bias(first):
         warnings.warn(bias, stacklevel=3)
     order = np.argsort(first._tested_rows, kind="stable")
@@ -257,4 +257,6 @@ def held_out_predictions(results: Mapping[str, Evaluation]) -> Predictions:
         target.sides.negative,
         rows if isinstance(study.index, range) else study.index[rows],
         repeated if study.groups is None else study.groups[rows],
+        thresholds=cuts,
+        negative_labels=target.sides.negative_labels,
     )

@@ -21,24 +21,28 @@ from .study import Study, Target
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """What is kept of a fit. The training rows' predictions would be too many to keep."""
+    """What is kept of a fit."""
 
     seconds: float
     test: Outcome | None = None
-    training: dict[str, float] = field(default_factory=dict)
+    train: Outcome | None = None
     failure: str = ""
     warnings: tuple[str, ...] = ()
-    _values: dict[str, float] = field(default_factory=dict)
+    _values: dict[tuple[str, bool], float] = field(default_factory=dict)
 
-    def measure(self, key: str) -> float:
-        """Return a value on the test rows, worked out once."""
-        if key not in self._values:
-            self._values[key] = self.test.measure(key) if self.test else np.nan
-        return self._values[key]
+    def measure(self, key: str, training: bool = False) -> float:
+        """Return a value on the test or the training rows, worked out once."""
+        if (key, training) not in self._values:
+            outcome = self.train if training else self.test
+            self._values[key, training] = outcome.measure(key) if outcome else np.nan
+        return self._values[key, training]
 
 
-def fit_split(estimator: Any, X: Any, study: Study, split: Split, seed: int) -> Fit:
-    """Fit a fresh copy of the estimator, and report rather than raise if that fails."""
+def fit_split(estimator: Any, X: Any, study: Study, split: Split, seed: int, is_large: bool) -> Fit:
+    """Fit a fresh copy of the estimator, and report rather than raise if that fails.
+
+    A large run has no room for the training rows' predictions, and keeps their measures instead.
+    """
     from sklearn import config_context
     from sklearn.utils import get_tags
 
@@ -56,9 +60,10 @@ def fit_split(estimator: Any, X: Any, study: Study, split: Split, seed: int) -> 
             trained = _predict(model, X_train, target, train)
         except Exception as error:
             return Fit(perf_counter() - started, failure=f"{type(error).__name__}: {error}")
-    training = {key: trained.measure(key) for key in measures_for(target)}
     said += [f"{w.category.__name__}: {str(w.message).strip()}".partition("\n")[0] for w in caught]
-    return Fit(perf_counter() - started, tested, training, warnings=tuple(dict.fromkeys(said)))
+    values = {(key, True): trained.measure(key) for key in measures_for(target) if is_large}
+    kept, warned = None if is_large else trained, tuple(dict.fromkeys(said))
+    return Fit(perf_counter() - started, tested, kept, warnings=warned, _values=values)
 
 
 @contextmanager

@@ -18,8 +18,10 @@ from .evaluation import Evaluation
 from .fitting import Fit, fit_split
 from .schemes import Scheme, as_splitter, is_bootstrap, make_splits
 from .scoring import measure_key, measures_for
-from .splits import Split
+from .splits import Split, first_pass
 from .study import Study
+
+_MOST_PREDICTIONS_KEPT = 250_000
 
 
 class Run:
@@ -36,7 +38,13 @@ class Run:
         self._tasks = list(product((*self.splits, *apparent), study.estimators.values()))
         self.n_fits = len(self._tasks)
         self._pending: Generator[Fit, None, None] | None = None
-        self.results: dict[str, Evaluation] | None = None
+        self.first_pass = first_pass(self.splits, study.n)
+        self.seconds = 0.0  # that the fits took
+        self.so_far = self._collect()  # of the splits that every estimator has been fitted to
+
+    @property
+    def finished(self) -> bool:
+        return len(self.fits) == self.n_fits
 
     def advance(self, seconds: float = inf, n_fits: float = inf) -> None:
         """Go on fitting until the time is up, `n_fits` are done in all, or none is left."""
@@ -45,15 +53,16 @@ class Run:
             while len(self.fits) < last:
                 self._pending = self._pending or self._start(last)
                 self.fits.append(next(self._pending))
+                self.seconds += self.fits[-1].seconds
                 if monotonic() >= deadline:
                     break
         except BaseException:  # an interrupt ends the generator, but keeps the finished fits
             self.pause()
             raise
+        finally:
+            self.so_far = self._collect()
         if len(self.fits) >= last:
             self.pause()
-        if len(self.fits) == self.n_fits and self.results is None:
-            self.results = self._collect()
 
     def pause(self) -> None:
         """Call off the fits that workers have not finished."""
@@ -69,8 +78,9 @@ class Run:
 
         # As an argument of its own, X is sent to a cluster only once.
         X, rest = self.study.X, replace(self.study, estimators={}, X=None, index=())
+        is_large = self.study.n * self.n_fits > _MOST_PREDICTIONS_KEPT
         calls = (
-            delayed(fit_split)(estimator, X, rest, split, self.random_state)
+            delayed(fit_split)(estimator, X, rest, split, self.random_state, is_large)
             for split, estimator in self._tasks[len(self.fits) : last]
         )
         if get_active_backend()[0].supports_return_generator:
@@ -81,10 +91,12 @@ class Run:
                     yield from parallel(batch)
 
     def _collect(self) -> dict[str, Evaluation]:
-        names, n = list(self.study.estimators), len(self.splits)
+        names = list(self.study.estimators)
+        splits = self.splits[: len(self.fits) // len(names)]
         by_model = {name: self.fits[i :: len(names)] for i, name in enumerate(names)}
+        n = len(splits)
         return {
-            name: Evaluation(name, self.splits, self.study, tuple(fits[:n]), *fits[n:])
+            name: Evaluation(name, splits, self.study, tuple(fits[:n]), *fits[len(self.splits) :])
             for name, fits in by_model.items()
         }
 
@@ -183,11 +195,10 @@ def _run_to_the_end(
     if run.divided_groups and not isinstance(cv, Scheme):  # a Scheme divides them only if told to
         warnings.warn(run.divided_groups, stacklevel=3)
     run.advance()
-    assert run.results is not None
-    for result in run.results.values():
+    for result in run.so_far.values():
         if len(result.failures) == len(result.splits):
             raise ValueError(f"{result.model} failed in every split. Split 1: {result.failures[1]}")
         undefined = advice.undefined_values(result, key, measures_for(study.target)[key])
         for report in filter(None, [*advice.fit_reports(result), undefined]):
             warnings.warn(report, stacklevel=3)
-    return run.results
+    return run.so_far

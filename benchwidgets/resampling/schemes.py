@@ -22,6 +22,14 @@ NAMES = {
     "loo": "Leave-one-out",
     "bootstrap": "Bootstrap",
 }
+# What each scheme has a use for.
+OPTIONS = {
+    "holdout": ("keep_groups", "test_fraction", "stratify", "shuffle"),
+    "subsampling": ("keep_groups", "test_fraction", "stratify", "repeats"),
+    "kfold": ("keep_groups", "n_folds", "stratify", "shuffle", "repeats"),
+    "loo": ("keep_groups",),
+    "bootstrap": ("keep_groups", "repeats"),
+}
 _USUAL_REPEATS = {"subsampling": 10, "bootstrap": 200}
 _GROUPED_DRAWS = 20
 

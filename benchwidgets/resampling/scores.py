@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..metrics.arrays import Floats, numbers
+from ..metrics.arrays import Bools, Floats, numbers
 from ..metrics.labels import Classes
 
 
@@ -42,6 +42,25 @@ def decision_values(model: Any, X: Any, sides: Classes) -> Floats | None:
     if values.shape[1:] != is_positive.shape:
         return None
     return numbers(values[:, is_positive], "decision_function")
+
+
+def own_cut(scores: Floats, called: Bools, are_probabilities: bool) -> float:
+    """Return the threshold at which scores make an estimator's own calls, or come nearest.
+
+    That is 0.5 or 0 as a rule, but not for a tuned threshold or one class among several. The true
+    classes play no part, so it flatters nothing.
+    """
+    usual = 0.5 if are_probabilities else 0.0
+    ordered = np.concatenate([[-np.inf], np.sort(scores), [np.inf]])
+    low, high = ordered[np.count_nonzero(~called) :][
+        :2
+    ].tolist()  # between them, as many are called
+    if low <= usual <= high or (are_probabilities and ((scores > low) != called).any()):
+        return usual
+    if np.isinf(low) or np.isinf(high):  # it calls every row, or none
+        return float(np.nextafter(high, low) if np.isinf(low) else low)
+    rounded = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(1, 18))
+    return next((cut for cut in rounded if low < cut < high), float(low))
 
 
 def _deciding_part(model: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,6 +50,13 @@ class Split:
 
     def __repr__(self) -> str:
         return f"Split({self.n_train:,} training rows, {len(self.test):,} test rows)"
+
+
+def first_pass(splits: Sequence[Split], n: int) -> int:
+    """Count the first splits that test each of `n` rows once, as folds do; 0 if none do."""
+    count = int(np.searchsorted(np.cumsum([len(split.test) for split in splits]), n)) + 1
+    tested = np.concatenate([split.test for split in splits[:count]])
+    return count if (np.bincount(tested, minlength=n) == 1).all() else 0
 
 
 def take_rows(values: Any, rows: Ints) -> Any:

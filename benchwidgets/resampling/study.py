@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..metrics.arrays import check_rows_match, column, has_index, numbers, read_only
+from ..metrics.arrays import check_rows_match, column, numbers, read_only
+from ..metrics.frames import has_index, is_table
 from ..metrics.labels import (
     Classes,
     choose_classes,
@@ -88,7 +89,7 @@ def _check_rows(X: Any, estimators: Mapping[str, Any]) -> Any:
     """Return X in a form that rows can be taken from."""
     from sklearn.utils import get_tags
 
-    has_rows = hasattr(X, "__len__") and hasattr(X, "__getitem__")
+    has_rows = is_table(X) or (hasattr(X, "__len__") and hasattr(X, "__getitem__"))
     if not (hasattr(X, "shape") or has_rows) or isinstance(X, str | Mapping):
         raise TypeError(
             f"X must be an array, table, sparse matrix or list, not {type(X).__name__}."

@@ -1,6 +1,7 @@
 """A threshold state that also knows the scores all over a plane."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,11 @@ import traitlets
 from numpy.typing import ArrayLike
 
 from ..metrics import Predictions
-from ..metrics.arrays import Floats, has_index, numbers
+from ..metrics.arrays import Floats, numbers
+from ..metrics.frames import has_index, is_table, named_columns
 from ..metrics.labels import list_labels
 from ..resampling.nested import seeded_clone
-from ..resampling.scores import positive_scores
+from ..resampling.scores import own_cut, positive_scores
 from ..resampling.study import Study
 from .threshold import ThresholdState
 
@@ -36,13 +38,13 @@ class Plane:
             grid = type(X)(grid, columns=X.columns)
         elif names := _column_names(X):
             grid = getattr(X, "from_pydict", type(X))(dict(zip(names, grid.T, strict=True)))
-        self.against_the_rest = study.target.against_the_rest
 
+        self.against_the_rest = study.target.against_the_rest
         given = list(estimator.values()) if isinstance(estimator, Mapping) else [estimator]
         named = dict(zip(study.estimators, given, strict=True))
         self.fitted_here = not all(map(_is_fitted, given))
         self.has_probabilities = {name: hasattr(m, "predict_proba") for name, m in named.items()}
-        scores, self.surfaces = {}, {}
+        scores, cuts, self.surfaces = {}, {}, {}
         for name, model in named.items():
             fitted = model if _is_fitted(model) else seeded_clone(model, 0).fit(X, study.y)
             if not sides.is_positive(np.asarray(fitted.classes_)).any():
@@ -52,7 +54,12 @@ class Plane:
                 )
             scores[name] = positive_scores(fitted, X, sides)
             self.surfaces[name] = positive_scores(fitted, grid, sides).reshape(_GRID_SIZE, -1)
-        self.predictions = Predictions.from_scores(y, scores, pos_label=pos_label)
+            # The grid pins the cut down more closely than the rows alone.
+            called = sides.is_positive(np.append(fitted.predict(X), fitted.predict(grid)))
+            everywhere = np.append(scores[name], self.surfaces[name])
+            cuts[name] = own_cut(everywhere, called, self.has_probabilities[name])
+        predictions = Predictions.from_scores(y, scores, pos_label=pos_label)
+        self.predictions = replace(predictions, thresholds=cuts)
 
 
 class BoundaryState(ThresholdState):
@@ -86,7 +93,7 @@ def _two_features(X: Any) -> tuple[Floats, list[str]]:
 
 
 def _column_names(X: Any) -> list[Any]:
-    return list(getattr(X, "column_names", getattr(X, "columns", [])))  # pyarrow's columns are data
+    return [name for name, _ in named_columns(X)] if is_table(X) else []
 
 
 def _grid_line(values: Floats) -> Floats:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import traitlets
@@ -15,22 +17,25 @@ from ..metrics.arrays import whole_number
 from ..resampling import Evaluation, Split
 from ..resampling.advice import NEED_BOTH_CLASSES
 from ..resampling.evaluation import held_out_predictions
+from ..resampling.recent import RecentRuns
 from ..resampling.run import Run
 from ..resampling.schemes import as_splitter, splitter_seed
 from ..resampling.scoring import measure_key
 from ..resampling.study import Study
-from .base import ModelState, Setting, instance_of
+from .base import ModelState, Setting, instance_of, memo
+from .interrupts import INTERRUPTS
 
+T = TypeVar("T")
 _SECONDS_UNASKED = 5.0  # a longer run waits to be started
 _SECONDS_A_SLICE = 0.15  # between slices the kernel hears the controls, Stop among them
-_RUNS_REMEMBERED = 6
 
 
 class ResamplingState(ModelState):
     """Estimators, data and a way of splitting them. The parameters are those of `CVVisualizer`.
 
     Changing `cv` or `random_state` fits again: by itself if that should take under five seconds,
-    and otherwise on `start` or when `result` is read. No other setting ever fits.
+    and otherwise on `start` or when `result` is read. No other setting ever fits, and the
+    latest and the longest runs are remembered.
 
     Attributes
     ----------
@@ -78,13 +83,12 @@ class ResamplingState(ModelState):
     ) -> None:
         super().__init__()
         self._study = Study.check(estimator, X, y, groups, pos_label)
-        self._n_jobs = n_jobs
-        self._runs: list[tuple[Any, int, Run]] = []
+        self._runs = RecentRuns(self._study, n_jobs)
+        self._fitting: Run | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._seconds_a_fit: float | None = None
         self.model, self.measure, self.random_state = self.models[0], measure, random_state
         self.cv = cv
-        self._run = self._run_for(self.cv, self.random_state)
         if self._may_run_unasked():
             self._advance()
         self.observe(self._change_run, ["cv", "random_state"])
@@ -105,14 +109,14 @@ class ResamplingState(ModelState):
     @property
     def finished(self) -> bool:
         """Whether every fit is done, so that reading a result takes no time."""
-        return self._run.results is not None
+        return self._run.finished
 
     @property
     def results(self) -> dict[str, Evaluation]:
         """Every estimator's result. Reading it finishes any fits that are left."""
-        while self._run.results is None:
+        while not self.finished:
             self._advance(_SECONDS_A_SLICE)
-        return dict(self._run.results)
+        return dict(self._run.so_far)
 
     @property
     def result(self) -> Evaluation:
@@ -126,17 +130,30 @@ class ResamplingState(ModelState):
 
     def start(self) -> None:
         """Start or resume fitting: in the background in a notebook, and elsewhere to the end."""
-        if not self.running and not self.finished:
-            self.set_trait("running", True)
-            self._continue()
+        if self.running or self.finished:
+            return
+        self.set_trait("running", True)
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            _ = self.results
+        else:
+            self._advance(_SECONDS_A_SLICE)
+            self._schedule(loop, INTERRUPTS.count)
 
     def stop(self) -> None:
         """Stop fitting, and keep the fits that are done."""
         if self._timer is not None:
             self._timer.cancel()
-        self._run.pause()
+        if self._fitting is not None:
+            self._fitting.pause()
         self.set_trait("n_done", len(self._run.fits))
         self.set_trait("running", False)
+
+    @property
+    def _run(self) -> Run:
+        chosen = self.cv, self.random_state
+        return memo(self, "run", chosen, lambda: self._runs.get(*chosen))
 
     def _may_run_unasked(self) -> bool:
         if self._run.too_many_folds and self.measure in NEED_BOTH_CLASSES:
@@ -149,8 +166,10 @@ class ResamplingState(ModelState):
         return seconds_left(self) < _SECONDS_UNASKED
 
     def _advance(self, seconds: float = np.inf, n_fits: float = np.inf) -> None:
+        self._fitting = self._run
         try:
-            self._run.advance(seconds, n_fits)
+            with INTERRUPTS.raising():
+                self._run.advance(seconds, n_fits)
         except BaseException:
             self.stop()
             raise
@@ -161,40 +180,31 @@ class ResamplingState(ModelState):
             self.stop()
         self.set_trait("n_done", len(fits))
 
-    def _continue(self) -> None:
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:
-            _ = self.results
+    def _continue(self, loop: asyncio.AbstractEventLoop, n_interrupts: int) -> None:
+        INTERRUPTS.listen()
+        if INTERRUPTS.count > n_interrupts:
+            self.stop()
             return
-        self._advance(_SECONDS_A_SLICE)
-        if self.running:
-            self._timer = loop.call_later(0.01, self._continue)
+        with suppress(KeyboardInterrupt):  # it has stopped the run, and must not end the loop too
+            self._advance(_SECONDS_A_SLICE)
+        self._schedule(loop, n_interrupts)
 
-    def _run_for(self, cv: Any, random_state: int) -> Run:
-        """Make the splits, which checks that they can be made, or recall a recent run."""
-        for remembered_cv, remembered_state, run in self._runs:
-            if (remembered_cv, remembered_state) == (cv, random_state):
-                return run
-        run = Run(self._study, cv, random_state, self._n_jobs)
-        self._runs = [(cv, random_state, run), *self._runs][:_RUNS_REMEMBERED]
-        return run
+    def _schedule(self, loop: asyncio.AbstractEventLoop, n_interrupts: int) -> None:
+        if self.running:
+            self._timer = loop.call_later(0.01, self._continue, loop, n_interrupts)
 
     def _change_run(self, change: Any) -> None:
+        self.split = min(self.split, len(self.splits))
         self.stop()
-        run = self._run_for(self.cv, self.random_state)
-        self.split = min(self.split, len(run.splits))
-        self._run = run
-        self.set_trait("n_done", len(run.fits))
         if not self.finished and self._may_run_unasked():
             self.start()
 
     @traitlets.validate("cv", "random_state")
     def _check_splits(self, proposal: Any) -> Any:
         if proposal.trait.name == "cv":
-            self._run_for(proposal.value, self.random_state)
+            self._runs.get(proposal.value, self.random_state)
         elif self.trait_has_value("cv"):
-            self._run_for(self.cv, proposal.value)
+            self._runs.get(self.cv, proposal.value)
         return proposal.value
 
     @traitlets.validate("measure")
@@ -211,6 +221,12 @@ class ResamplingState(ModelState):
 def run_of(state: ResamplingState) -> Run:
     """Return the data, splits and fits behind a state, which are no part of its public face."""
     return state._run
+
+
+def remembered(state: ResamplingState, work_out: Callable[[ResamplingState], T]) -> T:
+    """Return what follows from the fits, model and measure, without redoing it for each split."""
+    inputs = state._run.so_far[state.model], state.measure
+    return memo(state, work_out, inputs, lambda: work_out(state))
 
 
 def seconds_left(state: ResamplingState) -> float:

@@ -30,8 +30,8 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
     X : array or DataFrame with two columns
     y : array-like
     pos_label, threshold : optional
-        As in `ROCExplorer`. A model without `predict_proba` is scored by `decision_function`;
-        pass ``threshold=0`` to open on its own boundary.
+        As in `ROCExplorer`, but it opens on the model's own boundary. A model without
+        `predict_proba` is scored by `decision_function`.
     show : str or list of str, optional
         What to unfold at first: anything that ConfusionWidget or ROCExplorer can.
 
@@ -70,8 +70,8 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
 
     def _switches(self) -> Sequence[Panel]:
         warning = note("Fitted to these very rows, so the numbers are optimistic.")
-        own = note("The scores are decision values, and the model’s own boundary is at 0.")
         state = self.state
+        own = note("The scores are decision values, not probabilities.")
         return [
             warning.only_when(lambda: plane_of(state).fitted_here),
             own.only_when(lambda: not plane_of(state).has_probabilities[state.model]),

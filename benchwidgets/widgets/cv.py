@@ -6,29 +6,33 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import pandas as pd
+import traitlets
 from numpy.typing import ArrayLike
 
 from .. import datasets
+from ..panels.cv.compare import compare
 from ..panels.cv.diagram import SplitDiagram
+from ..panels.cv.estimates import estimates
 from ..panels.cv.one_split import one_split
-from ..panels.cv.toolbar import options, progress, scheme_name, toolbar
-from ..panels.cv.values import SplitValues, comparison, estimates, measure_name
+from ..panels.cv.stored_picture import StoredPicture
+from ..panels.cv.toolbar import options, progress, toolbar
+from ..panels.cv.values import SplitValues
+from ..panels.cv.wording import measure_name, scheme_name, scheme_sentence
 from ..panels.kit.panel import Panel, cards
-from ..panels.kit.readouts import Notices
+from ..panels.kit.readouts import Notices, Text
 from ..panels.kit.sections import Section, folded
 from ..panels.kit.words import plural
 from ..resampling import advice
-from ..state.resampling import ResamplingState, run_of
-from ..state.view import ResamplingView
+from ..state.resampling import ResamplingState, remembered, run_of
+from ..state.resampling_view import ResamplingView
 from .base import Widget
-
-_MOST_ROWS_IN_DATA_ORDER = 200
 
 
 class CVVisualizer(Widget[ResamplingState]):
     """Which rows train and test in each split, each split's error, and their mean.
 
-    A run that should take over five seconds waits for its Run button.
+    A run that should take over five seconds waits for its Run button. Stop, interrupting the
+    kernel or running the cell again stops it, and the splits that are done stay on show.
 
     Parameters
     ----------
@@ -54,6 +58,8 @@ class CVVisualizer(Widget[ResamplingState]):
     _state_type = ResamplingState
     _view_type = ResamplingView
     _view: ResamplingView
+    _displaying = False
+    _stored: StoredPicture | None = None
 
     def __init__(
         self,
@@ -108,23 +114,25 @@ class CVVisualizer(Widget[ResamplingState]):
         """Stop any fits in the background, and free everything that the widget made."""
         if self._frame is not None:
             self.state.stop()
+        if self._stored is not None:
+            self._stored.close()
+            self._stored = None
         super().close()
 
     def _panels(self) -> Sequence[Panel]:
         state, view = self.state, self._view
-        if run_of(state).study.n > _MOST_ROWS_IN_DATA_ORDER:
-            view.row_order = "split"  # shuffled folds would be a blur
         sections = {
             "split": Section("One split", lambda: one_split(state, view)),
-            "compare": Section("Compare models", lambda: [cards(comparison(state))]),
+            "compare": Section("Compare models", lambda: compare(state)),
             "options": Section("Options", lambda: options(state, view)),
         }
         if len(state.models) == 1:
             del sections["compare"]
         return [
             toolbar(state),
+            Text(lambda: scheme_sentence(state)),
             progress(state),
-            Notices(self._notices),
+            Notices(lambda: remembered(state, _notices)),
             cards(
                 SplitDiagram(state, view, self._select),
                 SplitValues(state, view, self._select),
@@ -134,25 +142,53 @@ class CVVisualizer(Widget[ResamplingState]):
         ]
 
     def _picture(self, file_format: str, dpi: float) -> bytes:
-        if self.state.running:
-            _ = self.state.results  # rather than picture a run half done
+        if self.state.running and not self._displaying:
+            _ = self.state.results  # rather than save a run half done
         return super()._picture(file_format, dpi)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        self._displaying = True
+        try:
+            return super()._repr_mimebundle_(**kwargs)
+        finally:
+            self._displaying = False
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        bundle = self._repr_mimebundle_()
+        later = "image/png" in bundle and self._stored is None and not self.state.finished
+        if later:
+            del bundle["image/png"]
+        display(bundle, raw=True)  # type: ignore[no-untyped-call]
+        if later:
+            self._stored = StoredPicture(self.state, lambda: self._repr_mimebundle_()["image/png"])
+
+    @traitlets.default("_view_count")
+    def _count_views(self) -> int:
+        return 0  # which makes the browser keep count
+
+    @traitlets.observe("_view_count")
+    def _stop_when_unseen(self, change: Any) -> None:
+        if change.old and not change.new:  # its cell was run again or cleared, Stop button and all
+            self.state.stop()
 
     def _select(self, split: float) -> None:
         self.state.split = min(max(round(split), 1), len(self.state.splits))
         self._view.set_shown("split", True)
-
-    def _notices(self) -> list[str]:
-        state = self.state
-        found = [run_of(state).too_many_folds, run_of(state).divided_groups]
-        if state.finished:
-            found += [line for r in state.results.values() for line in advice.fit_reports(r)]
-            found += [advice.undefined_values(state.result, state.measure, measure_name(state))]
-        return [sentence for sentence in found if sentence]
 
     def _caption(self) -> str:
         state = self.state
         splits = plural(len(state.splits), "split")
         if run_of(state).study.groups is not None and not run_of(state).divided_groups:
             splits += ", groups kept together"
-        return f"{scheme_name(state.cv)}, {splits}, seed {state.random_state}"
+        setting = f"{scheme_name(state.cv)}, {splits}, seed {state.random_state}"
+        return f"{setting}. {scheme_sentence(state)}"
+
+
+def _notices(state: ResamplingState) -> list[str]:
+    run = run_of(state)
+    found = [run.too_many_folds, run.divided_groups]
+    found += [line for result in run.so_far.values() for line in advice.fit_reports(result)]
+    found += [advice.undefined_values(run.so_far[state.model], state.measure, measure_name(state))]
+    return [sentence for sentence in found if sentence]

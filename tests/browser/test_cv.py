@@ -52,3 +52,56 @@ def test_a_long_run_waits_and_can_be_stopped(notebook):
     assert not running
     choose(widget, "Scheme", "Holdout")
     expect(widget).to_contain_text("over 1 split")
+
+
+SLOW = """
+import time
+from sklearn.naive_bayes import GaussianNB
+
+class Slow(GaussianNB):
+    seconds = 0.25
+    def fit(self, X, y):
+        time.sleep(Slow.seconds)
+        return super().fit(X, y)
+
+rows = [[i % 7] for i in range(40)]
+w = bw.CVVisualizer(Slow(), rows, [0, 1] * 20, cv="loo", show="split"); w
+"""
+
+
+def stored_picture(notebook):
+    cell = notebook.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells[0]")
+    (picture,) = (o["data"]["image/png"] for o in cell["outputs"] if "image/png" in o["data"])
+    return picture
+
+
+def test_an_interrupt_or_a_rerun_stops_a_long_run(notebook):
+    widget = notebook.show(SLOW)
+    notebook.execute("first = w.state")
+    press(widget, "Run")
+    expect(widget).to_contain_text("Mean so far")
+    notebook.execute("Slow.seconds = 600")  # only breaking into the fit can stop it now
+    notebook.page.wait_for_timeout(400)
+    notebook.command("notebook:interrupt-kernel")
+    expect(widget.get_by_role("button", name="Run")).to_be_visible()
+    notebook.execute("Slow.seconds = 0.25")
+    press(widget, "Run")
+    expect(widget.get_by_role("button", name="Stop")).to_be_visible()
+    notebook.show(SLOW)
+    assert notebook.value("[first.running, first.finished]") == [False, False]
+
+
+def test_the_stored_picture_follows_a_long_run(notebook):
+    widget = notebook.show(SLOW)
+    unfinished = stored_picture(notebook)
+    slider(widget, "Split").press("End")
+    expect(widget).to_contain_text("Not fitted yet")
+    notebook.execute("Slow.seconds = 0")
+    press(widget, "Run")
+    expect(widget).to_contain_text("over 40 splits")
+    expect(card(widget, "Confusion matrix")).to_be_visible()
+    notebook.settle()
+    finished = notebook.value("w._repr_mimebundle_()['image/png']")
+    assert unfinished != stored_picture(notebook) == finished
+    expect(notebook.output(0).locator(".bw")).to_have_count(1)
+    expect(notebook.output(0).locator("img")).to_have_count(0)

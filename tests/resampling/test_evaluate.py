@@ -16,7 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
 from benchwidgets import datasets
-from benchwidgets.resampling import Bootstrap, Scheme, compare, evaluate
+from benchwidgets.resampling import Bootstrap, Scheme, compare, evaluate, run
 from benchwidgets.resampling.bootstrap import error_632_plus
 from tests.support import exactly
 
@@ -51,6 +51,12 @@ def test_classifiers_agree_with_cross_validate(cv, model):
         assert result.per_split(name, training=True) == exactly(theirs[f"train_{name}"])
     assert result.mean("error") == exactly(1 - theirs["test_accuracy"].mean())
     assert not hasattr(model, "classes_")
+
+
+def test_a_large_run_keeps_the_same_training_values(monkeypatch):
+    small = evaluate(LogisticRegression(), X, Y).to_frame("roc_auc", "mcc")
+    monkeypatch.setattr(run, "_MOST_PREDICTIONS_KEPT", 0)
+    assert evaluate(LogisticRegression(), X, Y).to_frame("roc_auc", "mcc").equals(small)
 
 
 def test_regressors_agree_with_cross_validate():

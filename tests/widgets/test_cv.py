@@ -1,13 +1,22 @@
 import asyncio
 import io
+import signal
 
 import numpy as np
 import PIL.Image
 import pytest
+from sklearn.datasets import load_iris, make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import confusion_matrix, roc_curve
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    KFold,
+    TimeSeriesSplit,
+    cross_val_predict,
+    cross_val_score,
+)
+from sklearn.svm import SVC
 
 import benchwidgets as bw
 from benchwidgets.panels.cv.diagram import _ROLES, SplitDiagram
@@ -18,7 +27,7 @@ from benchwidgets.resampling import Scheme, run
 from benchwidgets.resampling.schemes import NAMES
 from benchwidgets.state import resampling
 from tests.resampling.test_evaluate import GROUPS, FailsWithoutRowZero, X, Y
-from tests.support import click, control, failure, numbers, panel, table, text
+from tests.support import click, control, failure, numbers, open_models, panel, table, text
 
 
 @pytest.fixture
@@ -67,6 +76,137 @@ def test_the_diagram_shows_out_of_bag_rows_and_repeats():
     for band, (train, _) in zip(roles(widget)[6::12, 6::12], widget.state.splits, strict=True):
         drawn = np.bincount(train, minlength=60)
         assert band.tolist() == np.where(drawn, drawn.clip(max=2), 3).tolist()
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(60) % 20])
+def test_folds_open_as_blocks(groups):
+    bands = roles(bw.CVVisualizer(LogisticRegression(), X, Y, cv=4, groups=groups))[6::12, 6::12]
+    assert (np.diff((bands == 3).argmax(axis=0)) >= 0).all()
+    assert (bands == 3).sum(axis=0).tolist() == [1] * 60
+
+
+def test_rows_in_time_stay_in_their_order():
+    bands = roles(bw.CVVisualizer(Ridge(), X, X[:, 0], cv=TimeSeriesSplit(2)))[6::12, 6::12]
+    assert bands.tolist() == [[1] * 20 + [3] * 20 + [0] * 20, [1] * 40 + [3] * 20]
+
+
+def test_the_strip_shows_how_often_the_chosen_split_drew_each_row():
+    widget = bw.CVVisualizer(Ridge(), X, Y, cv=Scheme("bootstrap", n_repeats=50))
+    widget.state.split = 37
+    train, test = widget.state.splits[36]
+    plot = panel(widget, SplitDiagram)
+    bars = plot._strip._bars.y
+    once, more, out = (bars - bars[0, 0])[:, 1:-1:2]
+    assert (once + more) / once.max() == pytest.approx(
+        np.bincount(train, minlength=60).clip(max=5), abs=1e-4
+    )
+    assert np.flatnonzero(out).tolist() == test.tolist()
+    assert (
+        f"Split 37: {60 - len(test)} rows in the bag, {len(test)} out" in plot._strip._words.text[0]
+    )
+    assert not plot._selected.y.size
+    assert "the first 5 of 50 splits" in text(widget)
+
+
+def test_each_scheme_has_its_own_sentence():
+    widget = bw.CVVisualizer(DummyClassifier(), X, Y, groups=GROUPS)
+    for cv, words in {
+        "holdout": "A random 33% of the groups are held out",
+        "subsampling": "a group may be tested several times, or never",
+        Scheme(
+            n_folds=3, n_repeats=2, keep_groups=False
+        ): "row is tested once in each of 2 repeats",
+        "loo": "Each of the 15 groups is tested alone",
+        Scheme("bootstrap", n_repeats=2): "15 groups drawn with replacement",
+        KFold(3): "Your own choice of 3 splits",
+    }.items():
+        widget.state.cv = cv
+        assert words in text(widget)
+
+
+@pytest.mark.parametrize(
+    ("model", "data", "cv"),
+    [
+        (LogisticRegression(), (X, Y), Scheme("bootstrap", n_repeats=12)),
+        (FailsWithoutRowZero(), (X, Y), KFold(3)),
+        (Ridge(), make_classification(6000), 2),
+    ],
+)
+def test_choosing_a_split_only_moves_marks(model, data, cv, fits):
+    widget = bw.CVVisualizer(model, *data, cv=cv, show="split")
+    before = open_models(), len(fits)
+    for split in range(len(widget.state.splits), 0, -1):
+        widget.state.split = split
+        assert not failure(widget)
+        assert (open_models(), len(fits)) == before
+
+
+def test_held_out_scores_open_at_the_estimators_own_cut():
+    rows, y = make_classification(300, weights=[0.8], flip_y=0.1, random_state=0)
+    tuned = FixedThresholdClassifier(LogisticRegression(), threshold=0.2)
+    models = {"svm": SVC(), "linear": LogisticRegression(), "tuned": tuned}
+    state = bw.ROCExplorer.from_predictions(
+        bw.ResamplingState(models, rows, y, cv=KFold(3)).predictions
+    ).state
+    for name, model in models.items():
+        state.model = name
+        tn, fp, fn, tp = confusion_matrix(y, cross_val_predict(model, rows, y, cv=KFold(3))).ravel()
+        assert state.confusion == bw.metrics.Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
+    plane = bw.BoundaryExplorer(models, rows[:, :2], y).state
+    assert [plane.threshold_of(name) for name in models] == [0, 0.5, 0.2]
+    assert bw.BoundaryExplorer(SVC(), rows[:, :2], y, threshold=1).state.threshold == 1
+
+
+def test_one_class_among_several_opens_at_the_estimators_own_calls():
+    rows, y = load_iris(return_X_y=True)
+    state = bw.BoundaryExplorer(SVC(), rows[:, 2:], y, pos_label=2).state
+    called = SVC().fit(rows[:, 2:], y).predict(rows[:, 2:]) == 2
+    assert state.confusion == bw.metrics.Confusion.from_labels(y == 2, called)
+
+
+def test_a_run_survives_dragging_k_away_and_back(fits, every_run_is_long):
+    widget = bw.CVVisualizer(LogisticRegression(), X, Y, show="options")
+    result = widget.state.result
+    for slider in (control(widget, "Folds, K"), control(widget, "Repeats")):
+        here = slider.value
+        for position in (*range(here, 12), *range(12, here - 1, -1)):
+            slider.value = position
+    assert widget.state.finished
+    assert widget.state.result is result
+    assert len(fits) == 5
+
+
+def test_a_stopped_run_shows_its_finished_splits(every_run_is_long):
+    models = {"linear": LogisticRegression(), "dummy": DummyClassifier()}
+    widget = bw.CVVisualizer(models, X, Y, cv=KFold(10), show=["split", "compare"])
+    done = widget.state.n_done // 2
+    errors = 1 - cross_val_score(LogisticRegression(), X, Y, cv=KFold(10))[:done]
+    assert 0 < done < 10
+    assert numbers(widget)["Mean so far"] == f"{errors.mean():.3f}"
+    assert len(panel(widget, SplitValues)._tests[0].x) == done
+    assert numbers(widget)["Error rate"] == f"{errors[0]:.3f}"
+    widget.state.split = 10
+    assert "Not fitted yet" in text(widget)
+    assert "Error rate" not in numbers(widget)
+
+
+def test_an_interrupt_between_fits_stops_a_run_in_the_background(every_run_is_long):
+    async def use():
+        state = bw.ResamplingState(LogisticRegression(), X, Y, cv="loo")
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # as an idle kernel does
+        state.start()
+        while state.n_done < 8:
+            await asyncio.sleep(0.002)
+        signal.raise_signal(signal.SIGINT)
+        done = state.n_done
+        await asyncio.sleep(0.05)
+        return state.running, state.n_done - done
+
+    usual = signal.getsignal(signal.SIGINT)
+    try:
+        assert asyncio.run(use()) == (False, 0)
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 @pytest.mark.parametrize(("n", "cv"), [(100_000, 5), (1000, "loo")])

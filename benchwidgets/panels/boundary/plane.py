@@ -24,9 +24,8 @@ class PlanePlot(Plot):
     """Drag the boundary, or click where it should pass, to set the threshold."""
 
     def __init__(self, state: BoundaryState) -> None:
-        super().__init__()
+        super().__init__(halo=True)
         self.state, self.plane = state, plane_of(state)
-        self.widget.add_class("bw-halo")
         lines = zip(self.plane.axes, self.plane.feature_names, strict=True)
         self.set_axes(*(Span(v[0], v[-1], shorten(name, 24), grid=False) for v, name in lines))
         self._rows = shapes.evenly_spaced(len(self.plane.points), _MOST_DOTS)
@@ -43,7 +42,7 @@ class PlanePlot(Plot):
         self._boundary = self.line(theme.INK, 2.5)
         self._labels = self.text(14, bold=True, offset=(0, -17))
         self.on_click(self._pass_through)
-        self._grips = Grips(self, self._pass_through)
+        self._grips = Grips(self, self._pass_through, ["threshold"])
 
     def draw(self) -> None:
         state = self.state

@@ -1,26 +1,31 @@
 """Which rows train and which test, in each split."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ...metrics.arrays import Ints
+from ...metrics.arrays import Bools, Ints
 from ...resampling import Split
 from ...resampling.schemes import is_bootstrap
 from ...state.resampling import ResamplingState, run_of
-from ...state.view import ResamplingView
+from ...state.resampling_view import ResamplingView
 from ..kit import shapes, theme
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span, counting_ticks
 from ..kit.words import class_name
+from .strip import GREY, TEST, TRAINS_OPACITY, SplitStrip
 
 MARGINS = {"top": 52}
-_MOST_COLUMNS, _MOST_SPLITS = 400, 250
-_TEST, _GREY = "#8b5fd6", "#808894"  # visible on a light or a dark page
+MOST_TALL_BANDS = 40
+_MOST_COLUMNS, _MOST_BANDS = 400, 250
+# With the strip of one split, there is room for less.
+_FIRST_BANDS, _MOST_BENEATH, _MOST_BARS = 5, 10, 120
 # Not used, trains, trains twice or more, tests.
 _ROLES = np.array(
-    [(0, 0, 0, 0), theme.pixel(_GREY, 0.3), theme.pixel(_GREY, 0.9), theme.pixel(_TEST)], np.uint8
+    [(0, 0, 0, 0), theme.pixel(GREY, TRAINS_OPACITY), theme.pixel(GREY, 0.9), theme.pixel(TEST)],
+    np.uint8,
 )
 _ORDERS = {"data": "Row", "class": "Rows, sorted by class", "split": "Rows, sorted by test split"}
 
@@ -31,8 +36,14 @@ def split_span(n_splits: int, labelled: bool = True) -> Span:
     return Span(n_splits + 0.5, 0.5, "Split" if labelled else "", ticks, grid=False)
 
 
+def has_strip(state: ResamplingState) -> bool:
+    """Say whether bands would not show the scheme, so that the selected split is drawn large."""
+    n = len(state.splits)
+    return is_bootstrap(state.cv) or (n > MOST_TALL_BANDS and run_of(state).first_pass != n)
+
+
 class SplitDiagram(Plot):
-    """A band for each split, beneath strips of each row's class and group."""
+    """A band for each split, beneath each row's class and group."""
 
     def __init__(
         self, state: ResamplingState, view: ResamplingView, select: Callable[[float], None]
@@ -41,8 +52,9 @@ class SplitDiagram(Plot):
         self.state, self.view = state, view
         self._bands, self._classes, self._groups = self.image(), self.image(), self.image()
         self._strip_names = self.text(14, theme.MUTED, align="end", offset=(-8, 0))
-        self._selected = self.line(theme.INK, 2)
-        self.on_click(lambda _, split: select(split))
+        self._strip = SplitStrip(self)
+        self._selected, self._pointer = self.line(theme.INK, 2), self.area([theme.INK])
+        self.on_click(lambda _, split: select(split) if split >= 0.5 else None)
         self.pin(self._classes, [0, 1], [1.03, 1.085])
         self.pin(self._groups, [0, 1], [1.105, 1.16])
 
@@ -50,38 +62,82 @@ class SplitDiagram(Plot):
         state = self.state
         if self.changed("bands", state.splits, self.view.row_order):
             self._draw_bands()
-        if "split" in self.view.shown:
-            edges = self.x.low, self.x.high, state.split - 0.5, state.split + 0.5
-            self.place(self._selected, *shapes.boxes(*edges))
+        if not has_strip(state):
+            self._strip.clear()
         else:
+            split = state.splits[state.split - 1]
+            self._strip.show(state.split, split, *self._columns_of(split))
+        self._draw_selection()
+
+    def _draw_selection(self) -> None:
+        split = self.state.split
+        if split > self._n_bands or not (has_strip(self.state) or "split" in self.view.shown):
+            self.clear(self._selected, self._pointer)
+        elif self._n_bands <= MOST_TALL_BANDS:
+            self.clear(self._pointer)
+            self.place(
+                self._selected, *shapes.boxes(self.x.low, self.x.high, split - 0.5, split + 0.5)
+            )
+        else:  # an outline would cover so thin a band
             self.clear(self._selected)
+            height = self.y.to_unit(split) + np.array([0, 0.025, -0.025])
+            self.pin(self._pointer, [1.003, 1.022, 1.022], height)
 
     def _draw_bands(self) -> None:
-        study, splits = run_of(self.state).study, self.state.splits
-        order = self._row_order()
-        shown = order[shapes.evenly_spaced(study.n, _MOST_COLUMNS)]
-        column_of = np.argsort(order) * len(shown) // study.n
-        bands = [splits[i] for i in shapes.evenly_spaced(len(splits), _MOST_SPLITS)]
-        roles = np.array([_roles(split, shown, column_of) for split in bands])
+        run, with_strip = run_of(self.state), has_strip(self.state)
+        n, splits, row_order = run.study.n, run.splits, self._row_order()
+        order = self._sorted_rows(row_order)
+        self._shown = order[shapes.evenly_spaced(n, _MOST_BARS if with_strip else _MOST_COLUMNS)]
+        self._column_of = np.argsort(order) * len(self._shown) // n
+        if with_strip and len(splits) > _MOST_BENEATH:
+            splits = splits[: run.first_pass if 1 < run.first_pass <= 20 else _FIRST_BANDS]
+        self._n_bands = len(splits)
+        columns = (
+            self._columns_of(splits[i]) for i in shapes.evenly_spaced(len(splits), _MOST_BANDS)
+        )
+        roles = np.array([np.where(tested, 3, drawn.clip(max=2)) for drawn, tested in columns])
         self.paint(self._bands, _with_gaps(_ROLES[roles]))
 
-        label = _ORDERS[self.view.row_order]
-        if len(shown) < study.n:
-            label += f" ({len(shown)} of them drawn)"
-        rows = Span(0.5, study.n + 0.5, label, counting_ticks(study.n, 5), grid=False)
-        self.set_axes(rows, split_span(len(splits)))
+        label = _ORDERS[row_order]
+        if len(self._shown) < n:
+            label += f" ({len(self._shown)} of them shown)"
+        # A long number at the very end would be clipped.
+        ticks = {
+            at: text for at, text in counting_ticks(n, 5).items() if at < 1000 or at < 0.94 * n
+        }
+        down = self._beneath_the_strip() if with_strip else split_span(len(splits))
+        self.set_axes(Span(0.5, n + 0.5, label, ticks, grid=False), down)
+        self.pin(self._bands, [0, 1], [0, self._strip.room_beneath if with_strip else 1])
 
-        keys = [LegendKey("pale", _GREY, "trains")]
-        if (roles == 2).any():
-            keys.append(LegendKey("solid", _GREY, "drawn twice or more"))
-        keys += [
-            LegendKey(
-                "solid", _TEST, "out of bag: tests" if is_bootstrap(self.state.cv) else "tests"
-            )
-        ]
-        self.caption("Which rows train and which test", keys + self._draw_strips(shown))
+        keys = [LegendKey("pale", GREY, "trains"), LegendKey("solid", TEST, "tests")]
+        if is_bootstrap(self.state.cv) or (roles == 2).any():
+            keys = [
+                LegendKey("pale", GREY, "drawn once"),
+                LegendKey("solid", GREY, "more often"),
+                LegendKey("solid", TEST, "out of bag: tests"),
+            ]
+        keys += self._draw_classes(self._shown)
+        if len(splits) < len(run.splits):
+            first = f"Bands: the first {len(splits)} of {len(run.splits):,} splits"
+            keys.append(LegendKey("none", theme.MUTED, first))
+        self.caption("Which rows train and which test", keys)
 
-    def _draw_strips(self, shown: Ints) -> list[LegendKey]:
+    def _beneath_the_strip(self) -> Span:
+        n = self._n_bands
+        heights = self._strip.lay_out(len(self._shown), is_bootstrap(self.state.cv))
+        span = Span(n + 0.5, n + 0.5 - n / self._strip.room_beneath, "Split", grid=False)
+        ticks = {span.from_unit(height): text for height, text in heights.items()}
+        return replace(span, ticks=ticks | counting_ticks(n, _FIRST_BANDS))
+
+    def _columns_of(self, split: Split) -> tuple[Ints, Bools]:
+        """Return how often each column's row trains, and whether it tests."""
+        n = len(self._column_of)
+        drawn, tested = (np.bincount(rows, minlength=n)[self._shown] for rows in split)
+        if not tested.any():  # a few test rows must not fall between the columns
+            tested[self._column_of[split.test]], drawn[self._column_of[split.test]] = 1, 0
+        return drawn, tested > 0
+
+    def _draw_classes(self, shown: Ints) -> list[LegendKey]:
         study, target = run_of(self.state).study, run_of(self.state).study.target
         names = ["class" if target.classes else "y", "group"][: 1 + (study.groups is not None)]
         self.pin(self._strip_names, 0, [1.058, 1.133][: len(names)], text=names)
@@ -108,28 +164,28 @@ class SplitDiagram(Plot):
         palette = np.array([theme.pixel(colour) for colour in colours], np.uint8)
         self.paint(mark, _with_gaps(palette[codes.astype(int) % len(palette)][None]))
 
-    def _row_order(self) -> Ints:
+    def _row_order(self) -> str:
+        if self.view.row_order != "auto":
+            return self.view.row_order
+        # Folds and a holdout are blocks once the rows are sorted. No order does that for the rest.
+        run = run_of(self.state)
+        one_row_each = run.first_pass == run.study.n
+        is_holdout = len(run.splits) == 1 and not is_bootstrap(self.state.cv)
+        return "split" if is_holdout or (run.first_pass and not one_row_each) else "data"
+
+    def _sorted_rows(self, row_order: str) -> Ints:
         study, splits = run_of(self.state).study, self.state.splits
-        if self.view.row_order == "data":
+        if row_order == "data":
             return np.arange(study.n)
         keys = [study.target.values]
         if study.groups is not None:
             keys.insert(0, study.groups)
-        if self.view.row_order == "split":
-            first_tested = np.full(study.n, len(splits))
+        if row_order == "split":
+            first_tested = np.full(study.n, -1)
             for i in reversed(range(len(splits))):
                 first_tested[splits[i].test] = i
             keys.append(first_tested)
         return np.lexsort(keys)
-
-
-def _roles(split: Split, shown: Ints, column_of: Ints) -> Ints:
-    roles = np.bincount(split.train, minlength=len(column_of)).clip(max=2)
-    roles[split.test] = 3
-    roles = roles[shown]
-    if not (roles == 3).any():  # a few test rows must not fall between the columns
-        roles[column_of[split.test]] = 3
-    return roles
 
 
 def _with_gaps(pixels: Any) -> Any:

@@ -1,29 +1,30 @@
 """A close look at the selected split."""
 
-from typing import Any
-
 import numpy as np
 
-from ...metrics import Sweep
+from ...metrics import Residuals, Sweep
 from ...metrics.outline import outline_thresholds
 from ...resampling.curves import mean_pr, mean_roc
 from ...resampling.evaluation import fits_of
+from ...resampling.fitting import Fit
+from ...resampling.scoring import Outcome
+from ...state.base import memo
 from ...state.counts import CountsState
-from ...state.resampling import ResamplingState, run_of
-from ...state.view import ResamplingView
+from ...state.resampling import ResamplingState, remembered, run_of
+from ...state.resampling_view import ResamplingView
 from ..kit import shapes, theme
 from ..kit.controls import Dropdown, PlayButtons, bind, labelled_slider
 from ..kit.panel import Panel, Swap, cards, controls
 from ..kit.plot import LegendKey, Plot
 from ..kit.readouts import Reading, Readings, note
-from ..kit.span import Span
 from ..kit.words import rate
 from ..multiclass.matrix import ClassMatrixPlot
 from ..regression.scatter import PredictedAgainstTrue
 from ..threshold.matrix import MatrixOf
-from .values import measure_name, titled, written
+from ..threshold.naming import CURVE_AXES
+from .wording import measure_name, titled, written
 
-_MOST_CURVES = 50
+_MOST_CURVES, _MOST_POINTS = 50, 400
 
 
 def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
@@ -31,28 +32,33 @@ def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
     target = run_of(state).study.target
 
     def figures() -> list[Panel]:
-        if not _outcome(state):
-            return [note("This fit failed." if state.finished else "Not fitted yet.")]
+        if not _outcomes(state):
+            return []
         if target.classes is None:
-            plots: list[Panel] = [PredictedAgainstTrue(lambda: _outcome(state).residuals)]
+            plots: list[Panel] = [PredictedAgainstTrue(lambda: _some_residuals(state))]
         elif target.sides is None:
             plots = [ClassMatrixPlot(lambda: _outcome(state).matrix, target.classes)]
         else:
             names = {"positive": target.sides.positive, "negative": target.sides.negative}
             matrix = MatrixOf(lambda: CountsState(_outcome(state).confusion, **names))
             plots = [matrix, SplitCurves(state, view)]
-        return [cards(*plots, _numbers(state))]
+        return [cards(*plots, _numbers(state)).only_when(lambda: _fit(state).test)]
 
     curve = Dropdown("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve"))
     hint = note("Pass pos_label to see each split’s ROC curve, and more measures.")
+    missing = note(lambda: "This fit failed." if _fit(state).failure else "Not fitted yet.")
+    split = labelled_slider(
+        "Split", lambda: range(1, len(state.splits) + 1), bind(state, "split"), film="ahead"
+    )
     return [
         controls(
-            labelled_slider("Split", lambda: range(1, len(state.splits) + 1), bind(state, "split")),
+            split,
             PlayButtons(1, lambda: len(state.splits), bind(state, "split")),
             curve.only_when(lambda: target.sides),
             hint.only_when(lambda: target.classes and not target.sides),
         ),
-        Swap(lambda: (state.finished, _outcome(state) is None), figures),
+        missing.only_when(lambda: not _fit(state).test),
+        Swap(lambda: bool(remembered(state, _outcomes)), figures),
     ]
 
 
@@ -70,7 +76,7 @@ class SplitCurves(Plot):
 
     def draw(self) -> None:
         state, is_roc = self.state, self.view.curve == "roc"
-        if self.changed("all", state.result, is_roc):
+        if self.changed("all", run_of(state).so_far[state.model], is_roc):
             self._draw_all(is_roc)
         sweep, colour = _outcome(state).sweep, theme.colour_of(state)
         self.place(self._selected, *(self._line(sweep) if sweep else ([], [])), colors=[colour])
@@ -89,14 +95,11 @@ class SplitCurves(Plot):
         )
 
     def _draw_all(self, is_roc: bool) -> None:
-        result = self.state.result
+        result = run_of(self.state).so_far[self.state.model]
         sweeps = self._sweeps = [
-            f.test.sweep for f in fits_of(result)[: len(result.splits)] if f.test and f.test.sweep
+            outcome.sweep for outcome in _outcomes(self.state) if outcome.sweep
         ]
-        labels = (
-            ("False positive rate", "True positive rate") if is_roc else ("Recall", "Precision")
-        )
-        self.set_axes(*(Span(label=label) for label in labels))
+        self.set_axes(*CURVE_AXES[self.view.curve])
         self.place(self._chance, [0, 1], [0, 1] if is_roc else [result.pooled("prevalence")] * 2)
         lines = [self._line(sweeps[i]) for i in shapes.evenly_spaced(len(sweeps), _MOST_CURVES)]
         self.place(self._each, *shapes.as_rows(lines))
@@ -110,20 +113,49 @@ class SplitCurves(Plot):
         return shapes.thin(*shapes.staircase(counts.recall[1:], counts.precision[1:]))
 
 
-def _outcome(state: ResamplingState) -> Any:
-    return fits_of(state.result)[state.split - 1].test if state.finished else None
+def _fit(state: ResamplingState) -> Fit:
+    """Return the selected split's fit, which is blank until it is made."""
+    result = run_of(state).so_far[state.model]
+    return fits_of(result)[state.split - 1] if state.split <= len(result.splits) else Fit(0)
+
+
+def _outcomes(state: ResamplingState) -> list[Outcome]:
+    result = run_of(state).so_far[state.model]
+    return [fit.test for fit in fits_of(result)[: len(result.splits)] if fit.test]
+
+
+def _outcome(state: ResamplingState) -> Outcome:
+    """Return the selected split's outcome, or any to build its hidden figures from."""
+    return _fit(state).test or _outcomes(state)[0]
+
+
+def _some_residuals(state: ResamplingState) -> Residuals:
+    """Return few enough rows to draw as dots: evenly spaced by residual, the extremes included."""
+    fit = _outcome(state).residuals
+
+    def thinned() -> Residuals:
+        ranks = np.linspace(0, len(fit.y_true) - 1, min(len(fit.y_true), _MOST_POINTS)).round()
+        rows = np.argsort(fit.values)[ranks.astype(int)]
+        return Residuals(fit.y_true[rows], fit.y_pred[rows])
+
+    return memo(state, "residuals", fit, thinned)
 
 
 def _numbers(state: ResamplingState) -> Readings:
     def lines() -> list[Reading]:
-        i, name = state.split - 1, measure_name(state)
-        split, distinct = state.splits[i], len(np.unique(state.splits[i].train))
-        test, train = (state.result.per_split(state.measure, training=t)[i] for t in (False, True))
+        fit, split, name = _fit(state), state.splits[state.split - 1], measure_name(state)
+        test, train = fit.measure(state.measure), fit.measure(state.measure, training=True)
+        distinct = np.count_nonzero(np.bincount(split.train))
+        is_thinned = len(split.test) > _MOST_POINTS and not run_of(state).study.target.classes
         repeats = f"{distinct:,} different ones" if distinct < split.n_train else ""
         return [
             Reading(name, written(state, test), "on the test rows", headline=True),
             Reading(name, written(state, train), "on the training rows"),
-            Reading("Test rows", f"{len(split.test):,}"),
+            Reading(
+                "Test rows",
+                f"{len(split.test):,}",
+                f"{_MOST_POINTS} are drawn" if is_thinned else "",
+            ),
             Reading("Training rows", f"{split.n_train:,}", repeats),
         ]
 

@@ -7,10 +7,10 @@ import ipywidgets
 import numpy as np
 
 from ...resampling import Scheme
-from ...resampling.schemes import NAMES, kept_together
+from ...resampling.schemes import NAMES, OPTIONS, kept_together
 from ...resampling.scoring import measures_for
 from ...state.resampling import ResamplingState, run_of, seconds_left
-from ...state.view import ResamplingView
+from ...state.resampling_view import ResamplingView
 from ..kit.controls import (
     Binding,
     Button,
@@ -25,18 +25,12 @@ from ..kit.panel import Panel, Swap, controls
 from ..kit.readouts import Text, note
 from ..kit.sections import shown_binding
 from ..kit.words import percent, plural
+from .wording import scheme_name
 
 _FOLDS = [*range(2, 21), 25, 30, 40, 50]
 _REPEATS = [1, 2, 3, 4, 5, 10, 15, 20, 30, 50, 100, 200, 500, 1000]
 _FRACTIONS = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 1 / 3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
 _OWN = "own"
-
-
-def scheme_name(cv: Any) -> str:
-    """Name a scheme or a splitter."""
-    if isinstance(cv, Scheme):
-        return NAMES[cv.name]
-    return "Listed splits" if isinstance(cv, tuple) else type(cv).__name__
 
 
 def toolbar(state: ResamplingState) -> Panel:
@@ -74,23 +68,26 @@ def options(state: ResamplingState, view: ResamplingView) -> list[Panel]:
     """Return the options of the scheme and of the diagram. Each shows only where it applies."""
     study = run_of(state).study
 
-    def option(panel: Panel, *schemes: str) -> Panel:
+    def within(schemes: list[str], panel: Panel) -> Panel:
         return panel.only_when(lambda: isinstance(state.cv, Scheme) and state.cv.name in schemes)
 
-    def switch(label: str, name: str, *schemes: str) -> Panel:
-        return option(checkbox(label, _option(state, name)), *schemes)
+    def switch(label: str, name: str, applies: object = True) -> Panel:
+        schemes = [scheme for scheme in NAMES if applies and name in OPTIONS[scheme]]
+        return within(schemes, checkbox(label, _option(state, name)))
 
-    stratifiable = ("kfold", "holdout", "subsampling") if study.target.classes else ()
-    orders = {"data": "as in the data", "class": "by class", "split": "by test split"}
+    orders = {
+        "auto": "to suit the scheme",
+        "data": "as in the data",
+        "class": "by class",
+        "split": "by test split",
+    }
     return [
         controls(
-            switch("Stratify", "stratify", *stratifiable),
-            switch("Shuffle", "shuffle", "kfold", "holdout"),
-            switch(
-                "Keep groups together", "keep_groups", *(NAMES if study.groups is not None else ())
-            ),
-            option(_repeats(state), "kfold"),
-            option(_fraction(state), "subsampling"),
+            switch("Stratify", "stratify", applies=study.target.classes),
+            switch("Shuffle", "shuffle"),
+            switch("Keep groups together", "keep_groups", applies=study.groups is not None),
+            within(["kfold"], _repeats(state)),
+            within(["subsampling"], _fraction(state)),
             Dropdown("Draw rows", orders, bind(view, "row_order")),
             checkbox("Training values", shown_binding(view, "training")),
         )
@@ -143,12 +140,16 @@ def _folds(state: ResamplingState) -> Panel:
             most = min(most, np.bincount(study.target.values).max())
         return sorted({k for k in _FOLDS if k <= most} | {scheme.n_folds})
 
-    return labelled_slider("Folds, K", stops, _option(state, "n_folds"))
+    return labelled_slider("Folds, K", stops, _option(state, "n_folds"), film="never")
 
 
 def _repeats(state: ResamplingState) -> Panel:
-    return labelled_slider("Repeats", _REPEATS, _option(state, "n_repeats", read_as="repeats"))
+    return labelled_slider(
+        "Repeats", _REPEATS, _option(state, "n_repeats", read_as="repeats"), film="never"
+    )
 
 
 def _fraction(state: ResamplingState) -> Panel:
-    return labelled_slider("Test on", _FRACTIONS, _option(state, "test_fraction"), percent)
+    return labelled_slider(
+        "Test on", _FRACTIONS, _option(state, "test_fraction"), percent, film="never"
+    )

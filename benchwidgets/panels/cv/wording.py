@@ -1,0 +1,55 @@
+"""Name a scheme, a measure and its values for people to read."""
+
+from typing import Any
+
+from ...resampling import Scheme
+from ...resampling.schemes import NAMES, kept_together
+from ...resampling.scoring import measures_for
+from ...state.resampling import ResamplingState, run_of
+from ..kit.words import percent, plural, quantity, rate
+
+
+def scheme_name(cv: Any) -> str:
+    """Name a scheme or a splitter."""
+    if isinstance(cv, Scheme):
+        return NAMES[cv.name]
+    return "Listed splits" if isinstance(cv, tuple) else type(cv).__name__
+
+
+def scheme_sentence(state: ResamplingState) -> str:
+    """Say in one sentence what the scheme does with these rows."""
+    cv, study = state.cv, run_of(state).study
+    if not isinstance(cv, Scheme):
+        splits = plural(len(state.splits), "split")
+        return f"Your own choice of {splits}, each with a fresh model that is tested once."
+    groups = kept_together(cv, study)
+    unit, n = ("row", study.n) if groups is None else ("group", groups.max() + 1)
+    share = f"{cv.test_fraction:.0%}" if cv.test_fraction == 1 / 3 else percent(cv.test_fraction)
+    again = f" in each of {cv.repeats:,} repeats" if cv.repeats > 1 else ""
+    return {
+        "holdout": f"{'A random' if cv.shuffle else 'The last'} {share} of the {unit}s are held "
+        "out, to test one model that is trained on the rest.",
+        "subsampling": f"Each split holds out a new random {share} of the {unit}s, so a {unit} "
+        "may be tested several times, or never.",
+        "kfold": f"The {unit}s are dealt into {cv.n_folds} folds, each tested in turn by a model "
+        f"trained on the rest, so every {unit} is tested once{again}.",
+        "loo": f"Each of the {n:,} {unit}s is tested alone, by a model trained on all the others.",
+        "bootstrap": f"Each model trains on {n:,} {unit}s drawn with replacement, and is tested "
+        "on those never drawn, which are out of bag.",
+    }[cv.name]
+
+
+def measure_name(state: ResamplingState) -> str:
+    """Return the selected measure's name."""
+    return measures_for(run_of(state).study.target)[state.measure]
+
+
+def titled(state: ResamplingState, title: str) -> str:
+    """Add "X against the rest" to a title, where that is what is measured."""
+    return ", ".join(filter(None, [title, run_of(state).study.target.against_the_rest]))
+
+
+def written(state: ResamplingState, value: float) -> str:
+    """Write a value of the selected measure: a rate, or a quantity in the units of y."""
+    is_rate = run_of(state).study.target.classes or state.measure == "r2"
+    return rate(value) if is_rate else quantity(value)
