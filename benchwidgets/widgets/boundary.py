@@ -11,6 +11,7 @@ from .. import datasets
 from ..panels.boundary.plane import PlanePlot
 from ..panels.kit.panel import Panel
 from ..panels.kit.readouts import note
+from ..panels.kit.words import quantity
 from ..panels.threshold.matrix import MatrixPlot
 from ..panels.threshold.roc import ROCPlot
 from ..state.boundary import BoundaryState, Plane, plane_of
@@ -71,8 +72,12 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
     def _switches(self) -> Sequence[Panel]:
         warning = note("Fitted to these very rows, so the numbers are optimistic.")
         state = self.state
-        own = note("The scores are decision values, not probabilities.")
+
+        def own() -> str:
+            cut = quantity(state.predictions.thresholds[state.model])
+            return f"The scores are decision values, and the model’s own boundary is at {cut}."
+
         return [
             warning.only_when(lambda: plane_of(state).fitted_here),
-            own.only_when(lambda: not plane_of(state).has_probabilities[state.model]),
+            note(own).only_when(lambda: not plane_of(state).has_probabilities[state.model]),
         ]

@@ -128,7 +128,7 @@ def _option(state: ResamplingState, name: str, read_as: str = "") -> Binding:
     def write(value: Any) -> None:
         state.cv = replace(state.cv, **{name: value})
 
-    return Binding(lambda: getattr(state.cv, read_as or name), write)
+    return Binding(lambda: getattr(state.cv, read_as or name), write, name)
 
 
 def _folds(state: ResamplingState) -> Panel:
