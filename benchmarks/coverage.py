@@ -1,5 +1,6 @@
 """How often 95% intervals hold the truth, by simulation: `python -m benchmarks.coverage`."""
 
+from itertools import product
 from math import isnan
 
 import numpy as np
@@ -33,8 +34,12 @@ def intervals(y: np.ndarray, scores: np.ndarray, seed: int) -> dict[str, tuple]:
     return {
         "AUC, DeLong": (metrics.auc_interval(y, scores), AUC),
         "AUC, stratified bootstrap": (bootstrap("roc_auc"), AUC),
-        "AUC, bootstrap of 5 groups": (bootstrap("roc_auc", groups=np.arange(len(y)) % 5), AUC),
+        "AUC, small-sample DeLong": (metrics.auc_interval(y, scores, small_sample=True), AUC),
         "Average precision, bootstrap": (bootstrap("average_precision"), AP),
+        "Average precision, small-sample bootstrap": (
+            bootstrap("average_precision", small_sample=True),
+            AP,
+        ),
         "Precision, Wilson": (metrics.wilson_interval(counts.tp, counts.tp + counts.fp), PRECISION),
         "Precision, bootstrap": (bootstrap("precision"), PRECISION),
         "Precision, stratified bootstrap (not the default)": (
@@ -60,9 +65,23 @@ def coverage(n: int) -> dict[str, str]:
     return report
 
 
+def worst_auc_coverage(n: int, small_sample: bool) -> str:
+    """Return the lowest and highest coverage over a range of AUCs and prevalences."""
+    rng, shares = np.random.default_rng(n), []
+    for auc, prevalence in product((0.6, 0.75, 0.9), (0.1, 0.3, 0.5)):
+        y = np.arange(n) < n * prevalence
+        studies = rng.normal(2**0.5 * stats.norm.ppf(auc) * y, size=(STUDIES, n))
+        found = (metrics.auc_interval(y, scores, small_sample=small_sample) for scores in studies)
+        shares.append(np.mean([interval.low <= auc <= interval.high for interval in found]))
+    return f"{min(shares):.1%} to {max(shares):.1%}"
+
+
 if __name__ == "__main__":
-    columns = {n: coverage(n) for n in (20, 100, 1000)}
+    columns = {n: coverage(n) for n in (20, 40, 100, 1000)}
     print("| Interval | " + " | ".join(f"{n:,} rows" for n in columns) + " |")
     print("| --- " * 4 + "|")
     for name in columns[20]:
         print(f"| {name} | " + " | ".join(column[name] for column in columns.values()) + " |")
+    for name, is_safer in (("DeLong", False), ("small-sample DeLong", True)):
+        ranges = " | ".join(worst_auc_coverage(n, is_safer) for n in columns)
+        print(f"| AUC, {name}, over the range | {ranges} |")

@@ -51,11 +51,11 @@ def outcomes(rng: np.random.Generator, shares: np.ndarray) -> list[float]:
 
 
 if __name__ == "__main__":
-    n_studies = int(sys.argv[1]) if sys.argv[1:] else 2000
+    n_studies = int(sys.argv[1]) if sys.argv[1:] else 1000
     print("| Groups | Sizes | AUC, groups alike | AUC | AP | F1 | AUC covered | Recall covered |")
     print("| --- " * 8 + "|")
     for name, sizes in SIZES.items():
-        for n_groups in (2, 3, 5, 10, 30, 60):
+        for n_groups in (2, 3, 5, 10, 30, 50):
             rng = np.random.default_rng(n_groups)
             found = np.array([outcomes(rng, sizes(n_groups)) for _ in range(n_studies)], float)
             cells = ("none" if np.isnan(c).all() else f"{np.nanmean(c):.1%}" for c in found.T)

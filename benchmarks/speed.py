@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
+import dcurves
 import MLstatkit
 import numpy as np
+import pandas as pd
 import rapidstats
 import scors
 from sklearn import metrics as sk
@@ -81,6 +83,17 @@ def delong() -> None:
     compare("Paired DeLong test, 1e5 rows", lambda: metrics.compare_auc(y, a, b), peers, 7)
 
 
+def probabilities() -> None:
+    """The calibration summary and the decision curve of a million rows."""
+    y, chances = simulated(1_000_000, 0.3)
+    seconds = race({"ours": lambda: metrics.calibration_summary(y, chances)}, rounds=3)["ours"]
+    row("Calibration summary, 1e6 rows", f"{seconds:.2f} s", "under 2 s", seconds < 2)
+    table, cuts = pd.DataFrame({"y": y, "p": chances}), [i / 100 for i in range(1, 100)]
+    peers = {"dcurves": (lambda: dcurves.dca(table, "y", ["p"], thresholds=cuts), 100)}
+    work = "Decision curve, 99 thresholds, 1e6 rows"
+    compare(work, lambda: metrics.decision_curve(y, chances, cuts, inclusive=True), peers, 3)
+
+
 def folds() -> None:
     """Accuracy and AUC in ten folds, on the test and the training rows."""
     X, y = make_classification(5000, 20, random_state=0)
@@ -105,4 +118,5 @@ if __name__ == "__main__":
     areas(0.01, {"scikit-learn": 30})
     bootstrap()
     delong()
+    probabilities()
     folds()

@@ -23,7 +23,7 @@ from .intervals import (
     without_variance,
 )
 from .jackknife import Jackknife
-from .measures import find_measure
+from .measures import Measure
 from .plan import Plan
 from .statistic import Statistic, each_draw, find_metric
 
@@ -107,19 +107,21 @@ def bootstrap_interval(
     return with_small_sample_note(interval, n_smaller) if statistic.is_area else interval
 
 
-def bootstrap_counts(counts: Confusion, key: str, level: float) -> Interval:
+def bootstrap_counts(
+    counts: Confusion, measure: Measure, level: float, *parameter: float
+) -> Interval:
     """Return a measure's interval from the four counts of independent rows alone."""
-    measure = find_measure(key)
     observed = np.array([counts.tp, counts.fn, counts.fp, counts.tn])
     if (observed % 1).any():
         raise ValueError(f"An interval needs real counts, not expected ones like {counts}.")
     stratify = measure.ignores_prevalence
     tp, fn, fp, tn = draw_counts(observed.astype(np.int64), stratify, 1000, seed=0).T
-    values = measure(Confusion(tp=tp, fp=fp, fn=fn, tn=tn))
+    values = measure(Confusion(tp=tp, fp=fp, fn=fn, tn=tn), *parameter)
     # Of the rows, the resampler need only know whether a class has just one.
     sizes = [int(min(size, 2)) for size in (counts.n_positive, counts.n_negative)]
     resampler = Resampler(np.repeat([True, False], sizes), None, stratify, 1000, seed=0)
-    return _never_certain(_interval(resampler, measure(counts), values, level, measure.range))
+    estimate = measure(counts, *parameter)
+    return _never_certain(_interval(resampler, estimate, values, level, measure.range))
 
 
 def rows_interval(

@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, locate, numbers
+from .arrays import Bools, Floats, locate, numbers
 from .curves import Sweep
 from .measures import DEFINITIONS
-from .probabilities import sweep_probabilities
+from .probabilities import checked_probabilities
+from .ranking import Ranking
+
+_BINS = 2**13  # a power of two, so that no rounding moves a probability into the next bin
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,21 +77,42 @@ def decision_curve(
     >>> curve.net_benefit, curve.treat_all
     (array([0.4375, 0.25  ]), array([0.375, 0.   ]))
     """
-    return decisions_of(
-        sweep_probabilities(y_true, probabilities, pos_label, inclusive), thresholds
-    )
+    positive, chances = checked_probabilities(y_true, probabilities, pos_label)
+    cuts = _checked(thresholds)
+    return decisions_of(Sweep(Ranking(*_pooled(positive, chances, cuts), inclusive)), cuts)
 
 
 def decisions_of(sweep: Sweep, thresholds: ArrayLike | None = None) -> DecisionCurve:
     """Return the decision curve of a sweep of probabilities, at the sweep's prevalence."""
-    given: Any = np.arange(1, 100) / 100 if thresholds is None else thresholds
+    cuts, net_benefit = _checked(thresholds), DEFINITIONS["net_benefit"]
+    return DecisionCurve(cuts, net_benefit(sweep.at(cuts), cuts), net_benefit(sweep.at(-1), cuts))
+
+
+def _checked(thresholds: Any) -> Floats:
+    given = np.arange(1, 100) / 100 if thresholds is None else thresholds
     cuts = numbers(given if np.ndim(given) else [given], "thresholds").copy()
     if (wrong := (cuts < 0) | (cuts >= 1)).any():
         raise ValueError(
             f"thresholds has {cuts[wrong][0]:g} {locate(given, wrong)}. Pass probabilities from 0 "
             "to just below 1: write 10% as 0.1."
         )
-    net_benefit = DEFINITIONS["net_benefit"]
-    return DecisionCurve(
-        cuts, net_benefit(sweep.at(cuts), cuts), net_benefit(sweep.at(cuts * 0 - 1), cuts)
+    return cuts
+
+
+def _pooled(positive: Bools, chances: Floats, cuts: Floats) -> tuple[Bools, Floats, Floats]:
+    """Return few weighted rows with exactly the same counts at these cuts, which sort quickly.
+
+    All the rows of a class in a narrow bin become one, unless a cut lies in that bin.
+    """
+    is_cut = np.zeros((_BINS + 1, 2), dtype=bool)
+    is_cut[(cuts * _BINS).astype(np.intp)] = True
+    kinds = np.multiply(chances, _BINS, out=np.empty(len(chances), np.intp), casting="unsafe")
+    kinds *= 2
+    kinds += positive
+    kept, sizes = np.flatnonzero(is_cut.take(kinds)), np.bincount(kinds)
+    pools = np.flatnonzero((sizes > 0) & ~is_cut.ravel()[: len(sizes)])
+    return (
+        np.append(positive[kept], pools % 2 == 1),
+        np.append(chances[kept], pools // 2 / _BINS),
+        np.append(np.ones(len(kept)), sizes[pools]),
     )

@@ -10,11 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Ints, check_rows_match, column, locate, numbers, whole_number
-from .curves import Sweep
 from .frames import as_array, is_table
 from .headers import classes_by_header, column_order, headers_of
 from .labels import class_codes, classes_of, distinct_labels, list_labels, truth
-from .ranking import Ranking
 
 _SUM_TOLERANCE = 1e-4
 
@@ -160,14 +158,6 @@ def checked_probabilities(
     positive, chance = truth(y_true, pos_label)[0], _chances(probabilities, "probabilities")
     check_rows_match({"y_true": y_true, "probabilities": probabilities})
     return positive, chance
-
-
-def sweep_probabilities(
-    y_true: ArrayLike, probabilities: ArrayLike, pos_label: Any, inclusive: bool = False
-) -> Sweep:
-    """Check the positive class's probabilities, and sort them."""
-    positive, chances = checked_probabilities(y_true, probabilities, pos_label)
-    return Sweep(Ranking(positive, chances, inclusive=inclusive))
 
 
 def _chances(values: ArrayLike, name: str) -> Floats:

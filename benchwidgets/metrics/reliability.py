@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats
 from .bands import band_of
-from .curves import risks_of
+from .curves import Sweep, risks_of
 from .distributions import critical_z
 from .intervals import Band
 from .measures import DEFINITIONS
 from .plan import Plan
-from .probabilities import checked_probabilities, sweep_probabilities
+from .probabilities import checked_probabilities
+from .ranking import Ranking
 from .risks import Risks, reweighter
 from .smoothing import spaced
 from .statistic import Statistic, each_draw
@@ -76,7 +77,7 @@ def brier(y_true: ArrayLike, probabilities: ArrayLike, *, pos_label: Any = None)
     >>> brier([0, 1], [0.5, 1.0])
     0.125
     """
-    return risks_of(sweep_probabilities(y_true, probabilities, pos_label)).brier
+    return _risks(y_true, probabilities, pos_label).brier
 
 
 def calibration_summary(
@@ -102,7 +103,7 @@ def calibration_summary(
     >>> round(summary.slope, 3), round(summary.brier, 3)
     (0.315, 0.277)
     """
-    return summary_of(risks_of(sweep_probabilities(y_true, probabilities, pos_label)))
+    return summary_of(_risks(y_true, probabilities, pos_label))
 
 
 def summary_of(risks: Risks) -> CalibrationSummary:
@@ -151,3 +152,7 @@ def resampled_band(y_true: ArrayLike, probabilities: ArrayLike, plan: Plan, leve
     drawn = reweighter(positive, chances)
     (observed,), (heights,) = each_draw(resampler, [lambda times: drawn(times).smooth.at(x)])
     return band_of(resampler, x, observed, heights, level)
+
+
+def _risks(y_true: ArrayLike, probabilities: ArrayLike, pos_label: Any) -> Risks:
+    return risks_of(Sweep(Ranking(*checked_probabilities(y_true, probabilities, pos_label))))

@@ -10,7 +10,7 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints, number
 from .confusion import cell_rows, count_cells, exchange_threshold
-from .curves import Sweep, check_max_fpr, require_both_classes, risks_of, value_of
+from .curves import Sweep, check_max_fpr, require_both_classes, value_of, why_not_probabilities
 from .draws import Resampler
 from .measures import DEFINITIONS, Measure, find_measure
 from .ranking import Ranking
@@ -79,7 +79,8 @@ class Statistic:
         rates: list[tuple[float, ...]] = [() for _ in models]
         if measure.parameter:  # the threshold is an exchange rate too, which only a probability is
             for scores in models:
-                risks_of(self._sweep(positive, scores))
+                if reason := why_not_probabilities(self._sweep(positive, scores)):
+                    raise ValueError(reason)
             rates = [(exchange_threshold(threshold),) for threshold in self.thresholds]
         each = zip(calls, resampler.confusions(calls), rates, strict=True)
         found = [(measure(count_cells(positive, c), *r), measure(d, *r)) for c, d, r in each]

@@ -6,8 +6,8 @@ from typing import Any, Literal, TypeVar
 from .arrays import fraction
 from .bands import curve_band
 from .bootstrap import bootstrap_counts, bootstrap_difference, bootstrap_interval
-from .confusion import Confusion
-from .curves import Sweep, risks_of
+from .confusion import Confusion, exchange_threshold
+from .curves import Sweep, risks_of, why_not_probabilities
 from .delong import auc_interval, compare_auc
 from .intervals import Band, Comparison, Interval, wilson_interval
 from .measures import DEFINITIONS, find_measure
@@ -47,16 +47,21 @@ class Uncertainty:
             predictions.scores if lower_is_positive is True else lower_is_positive or ()
         )
         self._remembered: dict[tuple[Any, ...], Any] = {}
-        # Huge data have narrow intervals, which fewer resamples place well enough.
-        self.n_resamples = min(1000, max(200, _MOST_DRAWS // len(predictions.y_true) // 100 * 100))
+        self.n_resamples = affordable_resamples(len(predictions.y_true))
 
     def interval(self, model: str, key: str, threshold: float | None = None) -> Interval:
         """Return the interval of any measure. One of counts needs the threshold."""
         measure = find_measure(key, DEFINITIONS)
         if measure.needs != "counts" or threshold is None:
             return self._recall(bootstrap_interval, auc_interval, (model,), key)
-        if self.groups is None and not measure.parameter:
-            return counts_interval(self._sweep(model).at(threshold), key, self.level)
+        if self.groups is None:
+            sweep = self._sweep(model)
+            if not measure.parameter:
+                return counts_interval(sweep.at(threshold), key, self.level)
+            if reason := why_not_probabilities(sweep):
+                raise ValueError(reason)
+            rate = exchange_threshold(threshold)
+            return bootstrap_counts(sweep.at(threshold), measure, self.level, rate)
         options = {"threshold": threshold, "inclusive": self._inclusive}
         return self._resample(bootstrap_interval, (model,), key, **options)
 
@@ -113,9 +118,14 @@ class Uncertainty:
         return result
 
 
+def affordable_resamples(n_rows: int) -> int:
+    """Huge data have narrow intervals, which fewer resamples place well enough."""
+    return min(1000, max(200, _MOST_DRAWS // n_rows // 100 * 100))
+
+
 def counts_interval(counts: Confusion, key: str, level: float) -> Interval:
     """Return the interval of a measure from the counts of independent rows."""
     measure = find_measure(key)
     if measure.is_proportion:
         return wilson_interval(*measure.fraction(counts), level)
-    return bootstrap_counts(counts, key, level)
+    return bootstrap_counts(counts, measure, level)

@@ -177,6 +177,8 @@ def test_bootstrap_intervals_agree_with_the_standard_errors_of_theory(n):
         assert found.estimate == exactly(estimate)
         assert math.sqrt(found.variance) == pytest.approx(error, rel=0.15)
         assert (found.low + found.high) / 2 == pytest.approx(estimate, abs=error / 2)
+    from_counts = Uncertainty(metrics.Predictions.from_scores(y, p)).interval("model", key, 0.2)
+    assert (from_counts.low, from_counts.high) == pytest.approx((found.low, found.high), abs=error)
     gap = metrics.bootstrap_difference(y, p, p**2, "brier", n_resamples=300)
     assert gap.z == pytest.approx(stats.ttest_rel(errors, (p**2 - y) ** 2).statistic, rel=0.15)
 
@@ -193,7 +195,7 @@ def test_an_infinite_ratio_in_some_resamples_is_an_infinite_bound():
 @pytest.mark.parametrize("inclusive", [False, True])
 def test_the_decision_curve_is_the_count_at_each_threshold(inclusive):
     y, p = miscalibrated(5)
-    p = p.round(2)
+    p = np.concatenate([p[:200].round(2), p[200:-4], [0, 1], np.nextafter(0.25, [0, 1])])
     curve = metrics.decision_curve(y, p, inclusive=inclusive)
     assert curve.thresholds.tolist() == [i / 100 for i in range(1, 100)]
     for t, benefit, of_all in zip(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import isnan
 
 from ...metrics import Comparison, Interval
+from ...metrics.curves import why_not_probabilities
 from ...metrics.measures import CELLS, DEFINITIONS
 from ...metrics.uncertainty import FIXED_MODELS
 from ...state.classifier import ClassifierState
@@ -21,10 +22,19 @@ _ROWS_UNASKED = 200_000
 
 
 def uncertainty(
-    state: ClassifierState, view: ClassifierView, metrics: Sequence[str], has_curve: bool
+    state: ClassifierState,
+    view: ClassifierView,
+    metrics: Sequence[str],
+    has_curve: bool,
+    compared: Sequence[str] | None = None,
 ) -> list[Panel]:
-    """Return the intervals of these areas and measures, and paired tests of the areas."""
+    """Return the intervals of these areas and measures, and paired tests of those `compared`.
+
+    By default, all that need no threshold are compared.
+    """
     areas = [metric for metric in metrics if DEFINITIONS[metric].needs != "counts"]
+    tested = areas if compared is None else compared
+    has_area = any(DEFINITIONS[metric].needs == "scores" for metric in metrics)
     has_groups = isinstance(state, ThresholdState) and state.predictions.groups is not None
 
     def is_ready() -> bool:
@@ -41,8 +51,8 @@ def uncertainty(
             start = Button("Compute", lambda: view.set_shown("slow_intervals", True), primary=True)
             return [controls(start, note("With this many rows, resampling can take minutes."))]
         found = [_intervals(state, view, metrics)]
-        if areas and isinstance(state, ThresholdState) and len(state.models) > 1:
-            found.append(_differences(state, view, areas))
+        if isinstance(state, ThresholdState) and _rivals(state, tested):
+            found.append(_differences(state, view, tested))
         return [cards(*found)]
 
     return [
@@ -50,14 +60,14 @@ def uncertainty(
             Dropdown("Level", _LEVELS, bind(view, "level")),
             checkbox("Resample whole groups", bind(view, "by_group")).only_when(lambda: has_groups),
             checkbox("Small-sample method", shown_binding(view, "small_sample")).only_when(
-                lambda: bool(areas)
+                lambda: has_area
             ),
             checkbox("Pointwise band", shown_binding(view, "band")).only_when(lambda: has_curve),
             note(
                 "Intervals come from real counts, so these ignore the prevalence that is set."
             ).only_when(lambda: state.prevalence is not None),
         ),
-        Swap(lambda: (is_ready(), are_whole()), tables),
+        Swap(lambda: (is_ready(), are_whole(), bool(_rivals(state, tested))), tables),
     ]
 
 
@@ -86,9 +96,7 @@ def _differences(state: ThresholdState, view: ClassifierView, areas: Sequence[st
         methods = uncertainty_of(state, view.level, view.by_group)
         found = {
             f"{other}, {_NAMES[area]}": methods.difference(state.model, other, area)
-            for area in areas
-            for other in state.models
-            if other != state.model
+            for other, area in _rivals(state, areas)
         }
         body = [
             [name, rate(c.difference), interval(c.low, c.high), _p_value(c, methods.n_resamples)]
@@ -100,6 +108,22 @@ def _differences(state: ThresholdState, view: ClassifierView, areas: Sequence[st
         return TableContent(header, body, note=f"{_notes(found)} {how} {FIXED_MODELS}".strip())
 
     return TableCard(lambda: f"{state.model} against the others", rows)
+
+
+def _rivals(state: ClassifierState, keys: Sequence[str]) -> list[tuple[str, str]]:
+    """Return each other model with each measure that it has."""
+    if not isinstance(state, ThresholdState):
+        return []
+    return [
+        (other, key)
+        for key in keys
+        for other in state.models
+        if other != state.model
+        and not (
+            DEFINITIONS[key].needs == "probabilities"
+            and why_not_probabilities(state.sweep_of(other))
+        )
+    ]
 
 
 def _p_value(comparison: Comparison, n_resamples: int) -> str:
