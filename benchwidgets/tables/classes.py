@@ -126,7 +126,7 @@ class Labels:
         if not self.names:
             raise ChoiceError(f"{table.name} has no labels in {name!r}. {table.listing}", "label")
         named = [self._negative_key(table, label) for label in neg_labels or ()]
-        self.refuse_litter(table, self, [] if named else self._slips())
+        self.refuse_litter(table, [] if named else self._slips())
         if key is None:
             self.ask_for_positive(table)
         if self._wanted is not None and not self.has_wanted:
@@ -154,20 +154,20 @@ class Labels:
 
     def ask_for_positive(self, table: Table, fixes: Sequence[Fix] = ()) -> NoReturn:
         if not fixes:
-            self.refuse_litter(table, self, self._slips())
+            self.refuse_litter(table, self._slips())
         raise ChoiceError(f"{self._found(table)}.", "pos_label", fixes)
 
-    def refuse_litter(self, table: Table, known: "Labels", slips: Sequence[ClassKey] = ()) -> None:
+    def refuse_litter(self, table: Table, slips: Sequence[ClassKey] = ()) -> None:
         """Refuse "Poor." beside "Poor", and any `slips`, which would count as further classes."""
         strays = [*slips] + [
             key
             for key in self.names
             if isinstance(key, str)
             and (bare := _LITTER.sub("", key)) != key
-            and class_key(tidy(bare)) in known.names
+            and class_key(tidy(bare)) in self.names
         ]
         if strays:
-            others = list_labels([name for key, name in known.names.items() if key not in strays])
+            others = list_labels([name for key, name in self.names.items() if key not in strays])
             problem = f"is not one of the labels {others}"
             raise ValueError(
                 f"{table.describe(self.column, self.rows_of(strays), problem)} "

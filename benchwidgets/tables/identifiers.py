@@ -40,7 +40,7 @@ def bookkeeping(column: Column) -> str:
 def codes_among(
     table: Table, numeric: Sequence[Column], labels: Labels | None
 ) -> dict[Column, str]:
-    """Say which columns of whole numbers are identifiers or coordinates, if any others remain."""
+    """Say which columns of whole numbers are identifiers or coordinates. A lone one is neither."""
     found: dict[Column, str] = {}
     beside_scores = any(names_score(column.header) for column in numeric)
     for before, column in zip([None, *numeric], numeric, strict=False):
@@ -56,7 +56,7 @@ def codes_among(
             found[column] = "an identifier or a position"
             if before and before.position + 1 == column.position and _are_regions(before, labels):
                 found.setdefault(before, "a coordinate")
-    return found if len(found) < len(numeric) else {}
+    return found if len(numeric) > 1 else {}
 
 
 def identifier_columns(table: Table, taken: Collection[Column]) -> list[Column]:

@@ -95,7 +95,7 @@ def _choose_roles(whole: Table, request: Request) -> Iterator[Interpretation]:
             labels.ask_for_positive(table, other_tasks(table, labels))
         sides = labels.sides(table, request.neg_label)
     elif labels:
-        labels.refuse_litter(table, labels)
+        labels.refuse_litter(table)
     taken = frozenset({truth, *claimed})
     models = choose_models(table, labels, taken, request)
     yield replace(so_far, roles=Roles(table, truth, labels, sides, models, named, taken))

@@ -39,7 +39,7 @@ def find_layout(rows: Sequence[Row], *, ragged: bool) -> Layout | None:
         shifted = ragged and sum(map(bool, headers)) > 1 and body.has_row_names(headers)
         headers = ["", *headers] if shifted else headers
         if body.could_be_headed_by(headers):
-            named = sum(bool(_cell(headers, column)) for column in body.columns[1:])
+            named = sum(_could_be_name(_cell(headers, column)) for column in body.columns[1:])
             usual = any(names_score(header) and " " not in header for header in headers)
             telling = any(map(names_truth, headers)), body.count_names(headers), usual
             rank = not _is_comment(row), named, *telling, position
@@ -159,6 +159,11 @@ def _cell(row: Row, column: int) -> str:
 @lru_cache(maxsize=4096)
 def _is_number(cell: str) -> bool:
     return numeral(cell) is not None
+
+
+def _could_be_name(cell: str) -> bool:
+    found = numeral(cell)
+    return bool(cell) and not (found and found.mark)
 
 
 def _is_comment(row: Row) -> bool:

@@ -93,14 +93,14 @@ class _Search:
         self.columns = [column for column in self.free if column not in self.unused]
         if len(self.columns) > MOST_MODELS * (len(labels.names) if labels else 1):
             raise self._too_many(len(self.columns))
-        unnamed = {
-            c for c in self.free if not c.header and c is not table.columns[0] and c.is_numeric
-        }
+        unnamed = {c for c in self.free if not c.header and c.is_numeric}
         self._set_aside(codes_among(table, self.columns, labels))
         if labels:
             numeric = sorted([*self.columns, *unnamed], key=lambda column: column.position)
             self._gather_distributions(labels, numeric)
-        if stray := [column for column in self.unused if column in unnamed]:
+        if stray := [
+            column for column in self.unused if column in unnamed and column is not table.columns[0]
+        ]:
             raise ChoiceError(
                 f"{table.name} has numbers but no header in {stray[0].name}. {table.listing}",
                 "scores",

@@ -42,7 +42,7 @@ def read_output(table: Table, model: Model, labels: Labels | None) -> Output:
     if model.kind == "calls":
         return _calls(table, model.columns[0], labels)
     called = labels.calls_in(model.columns[0])
-    called.refuse_litter(table, labels)
+    called.refuse_litter(table)
     return Output(called.row_names(), {called.column: called.missing})
 
 

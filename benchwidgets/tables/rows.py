@@ -67,9 +67,12 @@ def read_rows(roles: Roles, request: Request) -> Rows:
         notes += output.notes
         notices += output.notices
     for argument, column in roles.named.items():
-        if argument == "by":  # as with classes, "North" and "north" are one
-            subgroups = Labels(column)
-            facts["by"], missing[column] = subgroups.row_names(), subgroups.missing
+        if argument in ("by", "model"):  # as with classes, "North" and "north" are one
+            blocks = Labels(column)
+            blocks.refuse_litter(table)
+            missing[column] = blocks.missing
+            if argument == "by":
+                facts["by"] = blocks.row_names()
         elif argument != "confidence_of":
             names, missing[column] = names_in(column)
             if argument == "group":

@@ -9,6 +9,7 @@ from ..metrics.arrays import Bools
 from ..metrics.labels import list_labels
 from .advice import ChoiceError
 from .cells import class_key, matching_key, tidy
+from .classes import Labels, holds_classes
 from .table import Table
 
 Conditions = Mapping[str, Sequence[Any]]
@@ -31,6 +32,8 @@ def rows_where(table: Table, conditions: Conditions, argument: str) -> Bools:
                 f"{list_labels(sorted(set(texts)))}.",
                 argument,
             )
+        if holds_classes(column):
+            Labels(column).refuse_litter(table)
         rows &= np.array([key in chosen for key in keys])[codes]
     if not rows.any():
         raise ChoiceError(f"No row of {table.name} has {in_words(conditions)}.", argument)

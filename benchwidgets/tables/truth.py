@@ -66,7 +66,10 @@ def read_classes(table: Table, column: Column, request: Request) -> Labels:
 
 def other_tasks(table: Table, labels: Labels) -> list[Fix]:
     """Name the task that a table with no positive class plainly is."""
-    if len(labels.names) <= 2:
+    if (
+        sum(labels.counts[key] > 1 for key in labels.names) <= 2
+        and len(labels.names) < _FEWEST_QUANTITIES
+    ):
         return []
     others = [column for column in table.columns if column is not labels.column]
     if labels.column.is_numeric and len(labels.names) >= _FEWEST_QUANTITIES:

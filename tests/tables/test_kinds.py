@@ -263,6 +263,13 @@ def test_mistaken_arguments_are_explained(options, message):
         bw.read_predictions(CASES / "third-class.csv", pos_label="Pathogenic", **options)
 
 
+def test_a_slip_in_a_split_or_a_model_is_refused_with_its_line():
+    text = "set,y,s\ntest,1,0.9\ntest.,0,0.2\ntest,0,0.1\n"
+    for options in ({"where": {"set": "test"}}, {"model": "set"}):
+        with pytest.raises(ValueError, match=r"line 3, column 'set': 'test\.' is not one of"):
+            bw.read_predictions(io.StringIO(text), **options)
+
+
 def test_rows_that_are_left_out_need_no_values_and_the_rest_keep_their_lines():
     text = "set,y,s\na,1,\nb,1,0.9\nb,unsure,\nb,0,0.1\n"
     found = bw.read_predictions(io.StringIO(text), where={"set": "b"}, pos_label=1, neg_label=0)
