@@ -11,9 +11,10 @@ import traitlets
 
 from ..tables.advice import SheetChoiceError
 from ..tables.interpreting import Interpretation, interpret
-from ..tables.opening import Readables, open_sources, open_tables
+from ..tables.opening import Readable, Readables, open_sources, open_tables
 from ..tables.request import TASKS, Request, conditions, several
 from ..tables.samples import Samples
+from ..tables.source import Source
 from ..tables.table import Table
 from .base import ModelState, Setting, State, choose, instance_of, one_of, optional
 from .explorers import Explorer, explorer_of
@@ -237,6 +238,21 @@ class WorkbenchState(State):
 def interpretation_of(state: WorkbenchState) -> Interpretation:
     """Return what the reader made of the table, with the choices as they stand."""
     return state._interpretation
+
+
+def add_file(state: WorkbenchState, file: Readable) -> None:
+    """Open one more model's file beside those that are open, and keep the choices made."""
+    sources = dict(state._sources)
+    if "" in sources:  # until now it was alone, and needed no name
+        alone = sources.pop("")
+        sources = open_sources([alone]) if isinstance(alone, Source) else {"first": alone}
+    ((name, source),) = open_sources([file]).items()
+    names = (name, *(f"{name} ({number})" for number in range(2, len(sources) + 2)))
+    sources[next(each for each in names if each not in sources)] = source
+    tables = open_tables(sources, state.sheet)
+    with state._together():
+        state._sources, state._tables = sources, tables
+        state.lower_is_positive = state.lower_is_positive is True  # the models have new names
 
 
 def apply_choices(state: WorkbenchState, choices: Mapping[str, Any]) -> None:

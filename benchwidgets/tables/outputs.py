@@ -84,6 +84,10 @@ def _confidence(table: Table, column: Column, calls: Column, labels: Labels) -> 
 
 
 def _probabilities(table: Table, model: Model, labels: Labels) -> Output:
+    if lacking := [key for key in labels.names if key not in model.classes]:
+        problem = f"is a class for which {model.name!r} has no column of probabilities"
+        described = table.describe(labels.column, labels.rows_of(lacking), problem)
+        raise ValueError(f"{described} Correct it, or delete the row.")
     parts = [_scores(table, column) for column in model.columns]
     values = np.column_stack([part.values for part in parts])
     classes = [labels.names.get(key, tidy(key)) for key in model.classes]

@@ -120,7 +120,7 @@ def _by_name(columns: Sequence[Column], labels: Labels, shared: int) -> dict[Cla
     if len(own) == len(columns) and labels.names.keys() <= own.keys():
         return own
     named = {found[0]: column for column in columns if (found := _class_named(column, labels))}
-    if named.keys() == labels.names.keys() and len(named) == len(columns):
+    if len(named) == len(columns):  # the truth may have further classes, such as "uncertain"
         return named
     positive = labels.assumed_positive()
     if len(columns) == len(labels.names) == 2 and positive is not None:

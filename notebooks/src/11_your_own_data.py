@@ -168,6 +168,51 @@ report.to_dict()["notices"]
 # their intervals, the paired comparison, and a paragraph of methods. Only you can add where the
 # scores came from, that the dropped rows were all donors, and why a column was left out.
 #
+# ## 6. Files that stack their rows
+#
+# Many tools write a **long** table, with one model's rows beneath another's.
+#
+# **Predict:** what is wrong with one AUC for all of these rows?
+
+# %%
+once = mended.dropna().drop_duplicates("sequence_id")
+long = once.melt(["sequence_id", "truth"], var_name="method", value_name="score")
+bw.read_predictions(long, pos_label="donor")
+
+# %% [markdown]
+# It belongs to neither model, and counts each sequence twice. The last line says what to pass.
+
+# %%
+paired = bw.read_predictions(long, pos_label="donor", model="method", sample_id="sequence_id")
+paired
+
+# %% [markdown]
+# Other scripts save predictions for the training rows too. Here is a forest on simulated data.
+
+# %%
+from sklearn.datasets import make_classification
+from sklearn.ensemble import RandomForestClassifier
+
+X, y = make_classification(400, flip_y=0.3, random_state=0)
+forest = RandomForestClassifier(30, random_state=0).fit(X[:300], y[:300])
+split = np.where(np.arange(400) < 300, "train", "test")
+everything = pd.DataFrame({"split": split, "truth": y, "score": forest.predict_proba(X)[:, 1]})
+
+pooled = bw.read_predictions(everything)
+held_out = bw.read_predictions(everything, where={"split": "test"})
+print(*pooled.notices)
+for rows, p in (("All rows", pooled), ("Test rows", held_out)):
+    print(f"{rows}: AUC {metrics.roc_auc(p.y_true, p.scores['score']):.2f}")
+
+# %% tags=["verify"]
+assert (
+    'model="method", sample_id="sequence_id"'
+    in bw.read_predictions(long, pos_label="donor").notices[-1]
+)
+assert list(paired.scores) == ["word_model", "p_donor"]
+assert metrics.roc_auc(y, everything.score) > metrics.roc_auc(y[300:], everything.score[300:]) + 0.1
+
+# %% [markdown]
 # ## In scikit-learn
 #
 # The same areas, as a check. scikit-learn asks no questions, so the cleaning is up to you.

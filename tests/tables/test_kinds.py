@@ -193,6 +193,14 @@ def test_a_class_that_is_never_true_keeps_its_column():
     np.testing.assert_allclose(found.outputs["model"][:, 0], frame.p_bird, atol=1e-3)
 
 
+def test_a_class_without_a_column_can_be_left_out_but_not_scored():
+    frame = pd.read_csv(CASES / "class-probabilities.csv")
+    frame.loc[5, "truth"] = "unsure"
+    assert list(bw.read_predictions(frame, pos_label="cat", neg_label="dog").scores) == ["p_cat"]
+    with pytest.raises(ValueError, match=r"row 5 .* 'unsure' is a class for which"):
+        read(frame, Request(task="multiclass"))
+
+
 def test_identifiers_and_coordinates_are_no_models():
     rng, y, p = simulated()
     codes = {

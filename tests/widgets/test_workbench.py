@@ -5,6 +5,7 @@ import io
 import json
 import re
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -12,8 +13,9 @@ from ipywidgets import ToggleButton
 from sklearn.metrics import roc_auc_score
 
 import benchwidgets as bw
-from tests.support import control, exactly, failure, markup, open_models, text
+from tests.support import control, exactly, failure, markup, numbers, open_models, text
 
+CASES = Path(__file__).parents[1] / "tables" / "cases"
 FRAME = pd.DataFrame(
     {
         "id": [11, 12, 13, 14, 15, 16],
@@ -25,15 +27,20 @@ FRAME = pd.DataFrame(
 )
 
 
-def upload(bench, content, name="results.csv"):
+def upload(bench, content, name="results.csv", button="Upload a file"):
     file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
     sent = (file | {"last_modified": datetime.now(UTC)},)
-    control(bench, "Upload a file").set_trait("value", sent)
+    control(bench, button).set_trait("value", sent)
 
 
 def toggle(bench, label):
     shown = (panel.widget for panel in bench._frame.shown())
     return next(w for w in shown if isinstance(w, ToggleButton) and w.description == label)
+
+
+def aucs(bench):
+    explorer = bench.state.explorer
+    return {model: round(explorer.sweep_of(model).roc_auc, 4) for model in explorer.models}
 
 
 def reported(bench):
@@ -48,7 +55,7 @@ def bench():
 
 def test_it_opens_with_its_limits_and_a_picture():
     bench = bw.Workbench()
-    for warning in ("10 MB", "type its path", "Binder is no place for confidential data"):
+    for warning in ("250 MB", "type its path", "Binder is no place for confidential data"):
         assert warning in text(bench)
     assert "image/png" in bench._repr_mimebundle_()
     with pytest.raises(ValueError, match="no data yet"):
@@ -156,3 +163,83 @@ def test_replaced_explorers_are_freed():
     first.model = last.model = "$5 or $10"
     bench.state.pos_label = "ill"
     assert open_models() <= before
+
+
+@pytest.mark.parametrize(
+    ("file", "button", "expected"),
+    [
+        ("predicted-class", "Take 'malignant' as the true class", {"probability": 0.8956}),
+        ("confidence", "Read it as confidence in 'prediction_label'", {"prediction_score": 0.8956}),
+        ("long", "Compare them as models", {"forest": 0.8956, "linear": 0.7037}),
+        ("train-and-test", "Evaluate 'test' alone", {"score": 0.8956}),
+    ],
+)
+def test_what_the_data_suggest_is_offered_as_a_button(file, button, expected):
+    bench = bw.Workbench(CASES / f"{file}.csv")
+    control(bench, button).click()
+    assert (aucs(bench), failure(bench)) == (expected, "")
+    assert "bw-notice" not in markup(bench)
+
+
+def test_rows_and_classes_are_left_out_with_the_controls():
+    bench = bw.Workbench(CASES / "stacked.csv")
+    toggle(bench, "More choices").value = True
+    control(bench, "Keep rows by").value = "assay"
+    toggle(bench, "A").value = False
+    assert aucs(bench) == {"score": 0.408}
+    bench = bw.Workbench(CASES / "third-class.csv", pos_label="Pathogenic")
+    toggle(bench, "Uncertain").value = False
+    assert aucs(bench) == {"score": 0.8956}
+    assert "'Uncertain' were left out: 30" in text(bench)
+
+
+def test_a_file_for_each_model_is_uploaded_or_typed():
+    bench = bw.Workbench(CASES / "forest.csv")
+    toggle(bench, "More choices").value = True
+    upload(bench, (CASES / "linear.csv").read_bytes(), "linear.csv", "Add another model’s file")
+    assert aucs(bench) == {"forest": 0.8956, "linear": 0.7037}
+    control(bench, "or type a path").value = str(CASES / "[fl][oi][rn]e*.csv")
+    control(bench, "Open").click()
+    assert (aucs(bench), failure(bench)) == ({"forest": 0.8956, "linear": 0.7037}, "")
+
+
+def test_the_other_tasks_use_their_own_explorers():
+    bench = bw.Workbench(CASES / "regression.csv")
+    control(bench, "Evaluate predicted quantities").click()
+    assert round(bench.to_frame().r2[0], 4) == 0.6239
+    bench.state.load(CASES / "class-probabilities.csv")
+    control(bench, "Evaluate all the classes at once").click()
+    assert round(bench.state.explorer.cross_entropy, 4) == 0.5622
+    control(bench, "Task").value = None
+    control(bench, "Positive class").value = "cat"
+    assert aucs(bench) == {"p_cat": 0.9393}
+    bench.state.load(CASES / "calls-only.csv")
+    assert numbers(bench)["Accuracy"] == "0.833"
+    control(bench, "Model").value = "reader_b"
+    assert bench.state.explorer.model == "reader_b"
+
+
+def test_a_question_or_a_refused_file_loses_nothing_that_was_explored(bench):
+    bench.state.explorer.threshold, bench.state.explorer.prevalence = 0.35, 0.1
+    toggle(bench, "Uncertainty").value = True
+    control(bench, "Level").value = 0.8
+    upload(bench, b"%PDF-1.7", "paper.pdf")
+    control(bench, "True class").value = "sex"
+    assert bench.state.explorer is None
+    control(bench, "Positive class").value = "f"
+    assert (bench.state.explorer.threshold, bench.state.explorer.prevalence) == (0.35, 0.1)
+    assert control(bench, "Level").value == 0.8
+    control(bench, "Positive class").value = "m"  # one class's prevalence is not the other's
+    assert (bench.state.explorer.threshold, bench.state.explorer.prevalence) == (0.35, None)
+    bench.state.load(FRAME.assign(sex="f"))
+    bench.state.pos_label = "ill"
+    assert bench.state.explorer.threshold == 0.5
+
+
+def test_each_model_has_its_own_direction(bench):
+    control(bench, "Lower scores mean positive").value = True
+    assert aucs(bench) == {"<b>x</b>": 0.1111, "$5 or $10": 0.4444}
+    bench.state.lower_is_positive = ["$5 or $10"]
+    assert aucs(bench) == {"<b>x</b>": 0.8889, "$5 or $10": 0.4444}
+    with pytest.raises(ValueError, match="not 'z'"):
+        bench.state.lower_is_positive = ["z"]

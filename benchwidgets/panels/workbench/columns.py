@@ -23,7 +23,9 @@ _MOST_BUTTONS = 120
 
 def choices(state: WorkbenchState, view: View) -> Panel:
     """Return the controls for the truth, the models and the rows."""
-    return _Choices(state, view).panel()
+    panel = _Choices(state, view).panel()
+    panel.widget.add_class("bw-live")
+    return panel
 
 
 def offers(state: WorkbenchState) -> Panel:
@@ -40,7 +42,7 @@ def offers(state: WorkbenchState) -> Panel:
         ]
 
     place = Swap(lambda: interpretation_of(state).fixes, buttons)
-    row = Group(bare.HBox(), [place], "bw-controls", "bw-toggles")
+    row = Group(bare.HBox(), [place], "bw-controls", "bw-toggles", "bw-live")
     return row.only_when(lambda: interpretation_of(state).fixes)
 
 

@@ -33,7 +33,7 @@ class Download(Group):
             Panel(self._links, "bw-links").only_when(lambda: self._links.value),
             note("An HTML page that prints well, with the settings above."),
         ]
-        super().__init__(bare.HBox(), parts, "bw-controls", "bw-section")
+        super().__init__(bare.HBox(), parts, "bw-controls", "bw-section", "bw-live")
 
     def refresh(self) -> None:
         if self.changed("explorer", self._state.explorer):

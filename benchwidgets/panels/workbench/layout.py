@@ -80,7 +80,7 @@ def workbench_panels(
     heading.widget.add_class("bw-section")
     return [
         Panel(bare.HTML(f"<style>{_STYLESHEET}</style>")).only_when(lambda: False),
-        opening(state),
+        opening(state, view),
         choices(state, view),
         note(notes),
         Notices(notices),

@@ -1,5 +1,6 @@
 """Getting a file into the Workbench."""
 
+from functools import partial
 from glob import glob
 from io import BytesIO
 from os.path import expanduser
@@ -8,25 +9,37 @@ from typing import Any
 
 import ipywidgets
 
-from ...state.workbench import WorkbenchState
+from ...state.view import View
+from ...state.workbench import WorkbenchState, add_file, interpretation_of
 from ..kit.controls import Button
 from ..kit.panel import Panel, column, controls, joined
 from ..kit.readouts import note
+from ..kit.upload import MOST_MEGABYTES, Upload
 
 _LIMITS = (
-    "CSV, TSV, xlsx or Parquet. Uploads must be under 10 MB, because Jupyter drops larger "
-    "messages without a word; for a larger file, type its path. For a file a model, type a pattern "
-    "such as runs/*.csv. Public Binder is no place for confidential data."
+    f"CSV, TSV, xlsx or Parquet, up to {MOST_MEGABYTES} MB. For a larger file type its path, and "
+    "for a file a model, a pattern such as runs/*.csv. Public Binder is no place for confidential "
+    "data."
 )
 
 
-def opening(state: WorkbenchState) -> Panel:
-    """Return the upload button and the path field, with their limits."""
+def opening(state: WorkbenchState, view: View) -> Panel:
+    """Return the upload buttons and the path field, with their limits."""
     path = _Path(state)
+
+    def received(file: BytesIO) -> None:
+        state.load(file)
+        path.widget.value = ""
+
+    another = Upload("Add another model’s file", partial(add_file, state))
     row = controls(
-        _Upload(state, path), joined(path, Button("Open", path.open), css_class="bw-main")
+        Upload("Upload a file", received),
+        another.only_when(lambda: "more" in view.shown and interpretation_of(state).table),
+        joined(path, Button("Open", path.open), css_class="bw-main"),
     )
-    return column(row, note(_LIMITS))
+    panel = column(row, note(_LIMITS))
+    panel.widget.add_class("bw-live")
+    return panel
 
 
 class _Path(Panel):
@@ -70,18 +83,3 @@ class _Path(Panel):
             return Path(self._typed).expanduser().is_file()
         except (OSError, RuntimeError):
             return False
-
-
-class _Upload(Panel):
-    def __init__(self, state: WorkbenchState, path: _Path) -> None:
-        super().__init__(ipywidgets.FileUpload(description="Upload a file"), "bw-upload")
-        self._state, self._path = state, path
-        self.widget.observe(self._received, "value")
-
-    def _received(self, change: Any) -> None:
-        if change.new:
-            file = BytesIO(change.new[0]["content"])
-            file.name = change.new[0]["name"]
-            self.widget.value = ()  # so that the same file can be sent again
-            self._path.widget.value = ""
-            self.act(lambda: self._state.load(file))
