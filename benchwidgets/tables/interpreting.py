@@ -91,7 +91,7 @@ def _choose_roles(whole: Table, request: Request) -> Iterator[Interpretation]:
     refuse_summary_row(table)
     sides = None
     if labels and request.is_binary:
-        if labels.positive_key is None and request.task is None:
+        if labels.positive_key is None:
             labels.ask_for_positive(table, other_tasks(table, labels))
         sides = labels.sides(table, request.neg_label)
     elif labels:

@@ -210,7 +210,7 @@ def test_the_other_tasks_use_their_own_explorers():
     bench.state.load(CASES / "class-probabilities.csv")
     control(bench, "Evaluate all the classes at once").click()
     assert round(bench.state.explorer.cross_entropy, 4) == 0.5622
-    control(bench, "Task").value = None
+    control(bench, "Task").value = "binary"
     control(bench, "Positive class").value = "cat"
     assert aucs(bench) == {"p_cat": 0.9393}
     bench.state.load(CASES / "calls-only.csv")

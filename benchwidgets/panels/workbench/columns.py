@@ -16,7 +16,7 @@ from ..kit.panel import Group, Panel, Swap, column, controls
 from ..kit.sections import shown_binding
 from .subsets import Names, rows_choice, toggles
 
-_TASKS = {None: "two classes", "multiclass": "many classes", "regression": "quantities"}
+_TASKS = {"binary": "two classes", "multiclass": "many classes", "regression": "quantities"}
 _FOR_TWO_CLASSES = ("confidence_of", "choose_on")
 _MOST_BUTTONS = 120
 
@@ -42,7 +42,7 @@ def offers(state: WorkbenchState) -> Panel:
         ]
 
     place = Swap(lambda: interpretation_of(state).fixes, buttons)
-    row = Group(bare.HBox(), [place], "bw-controls", "bw-toggles", "bw-live")
+    row = Group(bare.HBox(), [place], "bw-controls", "bw-offers", "bw-live")
     return row.only_when(lambda: interpretation_of(state).fixes)
 
 
@@ -79,7 +79,7 @@ class _Choices:
         set_lower = partial(setattr, state, "lower_is_positive")
         switches = controls(
             toggles("Scores", self._offered, self._scores, partial(setattr, state, "scores"))
-            .only_when(lambda: self.found.roles or self._asks("scores") or state.scores),
+            .only_when(lambda: not self._asks("pos_label")),
             checkbox("Lower scores mean positive", Binding(lambda: bool(self._lower()), set_lower))
             .only_when(self._has_scores),
             toggles("for", self._models, self._lower, set_lower)
@@ -117,7 +117,7 @@ class _Choices:
 
     def _is_wanted(self, setting: str) -> bool:
         is_open = "more" in self.view.shown and bool(self._columns())
-        applies = self._task() is None or setting not in _FOR_TWO_CLASSES
+        applies = self._task() == "binary" or setting not in _FOR_TWO_CLASSES
         return (
             (is_open and applies) or getattr(self.state, setting) is not None or self._asks(setting)
         )
@@ -126,8 +126,8 @@ class _Choices:
         problem = self.found.problem
         return isinstance(problem, ChoiceError) and problem.remark.argument == argument
 
-    def _task(self) -> str | None:
-        return self.state.task if self.state.task in _TASKS else None
+    def _task(self) -> str:
+        return self.state.task or "binary"
 
     def _has_scores(self) -> bool:
         samples = self.found.samples
@@ -151,7 +151,7 @@ class _Choices:
 
     def _classes(self) -> list[str]:
         labels = self.found.labels
-        return list(labels.names.values()) if labels and self._task() is None else []
+        return list(labels.names.values()) if labels and self._task() == "binary" else []
 
     def _positive(self) -> str | None:
         return self.found.labels.positive_name if self.found.labels else None
