@@ -18,16 +18,7 @@ _RARE_SHARE = 0.1
 
 def notices(state: ClassifierState) -> list[str]:
     """Return a plain sentence or two for each thing that looks wrong with the selected model."""
-    counts = state.observed
-    found = _about_scores(state) if isinstance(state, ThresholdState) else []
-    labels = _negative_labels(state)
-    # Where all have plain names, "not donor" on every figure says it already.
-    if len(labels) > 1 and any(_CODE_OR_GAP.fullmatch(str(label)) for label in labels):
-        found.append(
-            f"This is {state.positive} against the rest: the labels "
-            f"{list_labels(labels)} all count as negative. If one of them marks "
-            "padding or an unknown class, leave those rows out."
-        )
+    counts, found = state.observed, about_the_data(state)
     # Tiny examples are tiny on purpose; the surprise is a scarce class in a larger set.
     if 0 < counts.n_positive < _VERY_FEW and counts.n_positive < counts.n_negative:
         found.append(
@@ -38,6 +29,20 @@ def notices(state: ClassifierState) -> list[str]:
         found.append(
             "Negatives are the rare class, so precision and F1 are high for any model. "
             "Make the rare class the positive one to see how well it is found."
+        )
+    return found
+
+
+def about_the_data(state: ClassifierState) -> list[str]:
+    """Return the notices that hold whatever is measured."""
+    found = _about_scores(state) if isinstance(state, ThresholdState) else []
+    labels = _negative_labels(state)
+    # Where all have plain names, "not donor" on every figure says it already.
+    if len(labels) > 1 and any(_CODE_OR_GAP.fullmatch(str(label)) for label in labels):
+        found.append(
+            f"This is {state.positive} against the rest: the labels "
+            f"{list_labels(labels)} all count as negative. If one of them marks "
+            "padding or an unknown class, leave those rows out."
         )
     return found
 

@@ -5,17 +5,21 @@ from math import ceil, floor, isinf, log10
 import numpy as np
 
 from ..metrics import Sweep
-from ..metrics.outline import (
-    few_distinct_scores,
-    gap_around,
-    once_per_sweep,
-    outline_thresholds,
-    score_range,
-)
+from ..metrics.arrays import Floats
+from ..metrics.outline import few_distinct_scores, gap_around, outline_thresholds, score_range
+from .scales import ScoreAxis
 
 _ONE_STOP_A_GAP_UP_TO = 60
-_GRID_STEPS = 100
-_LARGEST_JUMP = 0.02
+_GRID_STEPS, _MOST_STOPS = (100, 50), 125
+_LARGEST_JUMP, _SMALL_JUMP = 0.05, 0.03
+# How the stops within a decade begin, from the finest choice to the coarsest.
+_FIRSTS: tuple[tuple[float, ...], ...] = (
+    (1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9),
+    (1, 1.5, 2, 3, 4, 5, 7),
+    (1, 2, 5),
+    (1,),
+)
+_USUAL = {0.001, 0.01, 0.05, 0.5}
 
 
 def round_steps(low: float, high: float, most: int) -> list[float]:
@@ -34,6 +38,8 @@ def roundest_alike(sweep: Sweep, threshold: float) -> float:
     least, most = score_range(sweep)
     beyond = (most / 25 - least / 25) or abs(most) / 2 or 0.5
     low, high = (high - beyond if isinf(low) else low), (low + beyond if isinf(high) else high)
+    if 0 < low < high / 100:  # decades apart, as p-values are
+        return float(f"1e{round(log10(low) / 2 + log10(high) / 2)}")
     middle, width = low / 2 + high / 2, high - low
     if 0 < width < np.inf:
         coarsest = -floor(log10(width)) - 1
@@ -62,39 +68,56 @@ def written_threshold(sweep: Sweep, threshold: float) -> str:
     return next(text for text in texts if gap_around(sweep, float(text)) == gap)
 
 
-def axis_range(sweep: Sweep) -> tuple[float, float]:
-    """Return the range of the scores, or 0 to 1 for probabilities that fill much of it."""
-    low, high = score_range(sweep)
-    is_probability = low >= 0 and high <= 1 and (high - low >= 0.3 or high == low)
-    return (0.0, 1.0) if is_probability else (low, high)
-
-
-@once_per_sweep
-def slider_stops(sweep: Sweep) -> list[float]:
-    """Return rising thresholds that reach both ends of the curves in small, round steps."""
-    return sorted(_stops(sweep))
-
-
-def _stops(sweep: Sweep) -> set[float]:
-    low, high = axis_range(sweep)
+def slider_stops(sweep: Sweep, axis: ScoreAxis) -> list[float]:
+    """Return about 100 rising thresholds that reach both ends of the curves in round steps."""
     outline = np.sort(outline_thresholds(sweep))
     if few_distinct_scores(sweep, _ONE_STOP_A_GAP_UP_TO) is not None:
         by_gap = {gap_around(sweep, t): roundest_alike(sweep, t) for t in outline}
-        if (low, high) == (0, 1) and 0.5 not in gap_around(sweep, 0.5):
+        if (axis.low, axis.high) == (0, 1) and 0.5 not in gap_around(sweep, 0.5):
             by_gap[gap_around(sweep, 0.5)] = 0.5  # the opening threshold stays within reach
-        return set(by_gap.values())
+        return sorted(set(by_gap.values()))
+    # Where scores crowd together they need stops of their own, and the grid makes room for them.
+    for n_steps in _GRID_STEPS:
+        stops = _filled_in(sweep, _grid(axis, n_steps), outline)
+        if len(stops) <= _MOST_STOPS:
+            break
+    return stops
 
-    grid = [clear_of_scores(sweep, step) for step in round_steps(low, high, _GRID_STEPS)]
+
+def _grid(axis: ScoreAxis, most: int) -> list[float]:
+    """Return round numbers that are about evenly spaced along an axis."""
+    start, end = axis.ends
+    if axis.scale == "linear" or end - start < 1:
+        return round_steps(axis.low, axis.high, most)
+    each = most / (end - start)  # in a decade
+    if each < 1:
+        powers, firsts = (
+            [round(power) for power in round_steps(start - 1, end + 1, most)],
+            _FIRSTS[-1],
+        )
+    else:
+        powers = list(range(floor(start), ceil(end) + 1))
+        firsts = next(firsts for firsts in _FIRSTS if len(firsts) <= each)
+    if axis.scale == "log":
+        values = {float(f"{first}e{power}") for power in powers for first in firsts}
+    else:
+        tail = {float(f"{first}e{-abs(power) or -1}") for power in powers for first in firsts}
+        values = tail | {round(1 - value, 15) for value in tail}
+    return sorted(v for v in values | _USUAL if 0.999 * axis.low <= v <= axis.high)
+
+
+def _filled_in(sweep: Sweep, grid: list[float], outline: Floats) -> list[float]:
+    """Add stops beyond the ends, and wherever one step would leap over much of a class."""
+    grid = [clear_of_scores(sweep, step) for step in grid]
     stops = set(grid)
     for end in outline[[0, -1]]:
-        if gap_around(sweep, end) not in {gap_around(sweep, t) for t in (grid[0], grid[-1])}:
+        if gap_around(sweep, end) not in {gap_around(sweep, t) for t in grid[:1] + grid[-1:]}:
             stops.add(roundest_alike(sweep, end))
-    # Where scores crowd together, one grid step would leap over much of a class.
     grid = sorted(stops)
     counts, at_grid = sweep.at(outline), sweep.at(grid)
     step = np.searchsorted(grid, outline).clip(1, len(grid) - 1) - 1
     for rates, grid_rates in ((counts.tpr, at_grid.tpr), (counts.fpr, at_grid.fpr)):
-        crowded = np.abs(np.diff(grid_rates))[step] > 2 * _LARGEST_JUMP
-        passes_a_level = np.abs(np.diff(np.floor(rates / _LARGEST_JUMP), prepend=np.nan)) > 0
+        crowded = np.abs(np.diff(grid_rates))[step] > _LARGEST_JUMP
+        passes_a_level = np.abs(np.diff(np.floor(rates / _SMALL_JUMP), prepend=np.nan)) > 0
         stops.update(roundest_alike(sweep, t) for t in outline[crowded & passes_a_level])
-    return stops
+    return sorted(stops)

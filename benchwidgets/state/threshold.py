@@ -17,9 +17,10 @@ from ..metrics.curves import ranking_of
 from ..metrics.measures import CELLS
 from ..metrics.predictions import shared_sweep
 from ..metrics.uncertainty import Uncertainty
-from .base import PerModel, Setting, choose, instance_of, memo
+from .base import PerModel, Setting, choose, instance_of, memo, one_of
 from .classifier import ClassifierState
-from .stops import roundest_alike
+from .scales import SCALES, ScoreAxis, choose_axis
+from .stops import roundest_alike, slider_stops
 
 
 class ThresholdState(ClassifierState):
@@ -51,6 +52,9 @@ class ThresholdState(ClassifierState):
         Settable. The cost of one false positive and of one false negative.
     predictions : Predictions
         Settable.
+    score_scale : {"auto", "linear", "log", "logit"}
+        Settable. The scale of the score axis and the slider; it changes no number. "auto" leaves
+        linear only where that would hide the data. Scores that do not fit a scale stay linear.
 
     Examples
     --------
@@ -65,6 +69,7 @@ class ThresholdState(ClassifierState):
 
     predictions = Setting(instance_of(Predictions))
     threshold = PerModel(number, of="threshold_of", kept_in="_thresholds")
+    score_scale = Setting(one_of(SCALES), "auto")
 
     def __init__(
         self,
@@ -170,6 +175,18 @@ class ThresholdState(ClassifierState):
         if not self.trait_has_value("model") or self.model not in self.models:
             self.model = self.models[0]
         self._thresholds = {m: t for m, t in self._thresholds.items() if m in self.models}
+
+
+def score_axis(state: ThresholdState) -> ScoreAxis:
+    """Return the selected model's score axis."""
+    inputs = state.sweep_of(state.model, observed=True), state.score_scale
+    return memo(state, ("axis", state.model), inputs, lambda: choose_axis(*inputs))
+
+
+def threshold_stops(state: ThresholdState) -> list[float]:
+    """Return the stops of the selected model's slider."""
+    inputs = state.sweep_of(state.model, observed=True), score_axis(state)
+    return memo(state, ("stops", state.model), inputs, lambda: slider_stops(*inputs))
 
 
 def lower_models(state: ThresholdState) -> tuple[str, ...]:

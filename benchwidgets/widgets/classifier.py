@@ -10,6 +10,7 @@ from ..panels.kit.panel import Panel, Swap, cards
 from ..panels.kit.readouts import Notices, note
 from ..panels.kit.sections import Section, folded
 from ..panels.threshold.areas import PR_OVERLAYS, ROC_OVERLAYS, pr_areas, roc_areas
+from ..panels.threshold.axes import ROC_AXES, axes
 from ..panels.threshold.choose import choose_threshold
 from ..panels.threshold.compare import compare
 from ..panels.threshold.formulas import formulas
@@ -28,9 +29,10 @@ from .base import Widget
 
 S = TypeVar("S", bound=ClassifierState)
 
+_ROWS_LISTED_LIVE = 5000
 # What each kind of plot brings with it.
 _AREAS = {"roc": roc_areas, "pr": pr_areas}
-_OVERLAYS = {"matrix": [], "roc": [*ROC_OVERLAYS, "band"], "pr": [*PR_OVERLAYS, "band"]}
+_OVERLAYS = {"matrix": [], "roc": [*ROC_OVERLAYS, *ROC_AXES, "band"], "pr": [*PR_OVERLAYS, "band"]}
 _INTERVALS = {
     "matrix": ("accuracy", "precision", "recall", "specificity", "f1", "mcc"),
     "roc": ("roc_auc", "recall", "fpr"),
@@ -65,7 +67,7 @@ class ClassifierWidget(Widget[S]):
     def _sections(self) -> dict[str, Section]:
         """Return the sections that this widget's plots and its state allow."""
         state, view, plots = self.state, self._view, self._plots
-        sections = {}
+        sections, is_large = {}, state.observed.n > _ROWS_LISTED_LIVE
 
         def add(name: str, label: str, build: Callable[[], Sequence[Panel]]) -> None:
             parts = partial(_with_both_classes, state, build)
@@ -74,7 +76,7 @@ class ClassifierWidget(Widget[S]):
         if "matrix" in plots:
             sections["formulas"] = Section("Formulas", lambda: formulas(state, view))
             if self._lists_samples:
-                sections["samples"] = Section("Samples", lambda: samples(state, view))
+                sections["samples"] = Section("Samples", lambda: samples(state, view), is_large)
         add("prevalence", "Prevalence", lambda: prevalence(state))
         if isinstance(state, ThresholdState):
             add("choose", "Choose a threshold", partial(choose_threshold, state, view))
@@ -86,6 +88,8 @@ class ClassifierWidget(Widget[S]):
         metrics = [*dict.fromkeys(metric for plot in plots for metric in _INTERVALS[plot])]
         has_curve = bool({"roc", "pr"} & set(plots))
         add("uncertainty", "Uncertainty", lambda: uncertainty(state, view, metrics, has_curve))
+        if isinstance(state, ThresholdState):
+            sections["axes"] = Section("Axes", partial(axes, state, view, "roc" in plots))
         return sections
 
     @property

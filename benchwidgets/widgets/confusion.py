@@ -39,8 +39,8 @@ class ConfusionWidget(ThresholdWidget[ClassifierState]):
     groups : array-like, optional
         The patient, chromosome or other unit that each row belongs to.
     show : str or list of str, optional
-        What to unfold at first: "formulas", "samples", "prevalence", "choose", "compare" or
-        "uncertainty".
+        What to unfold at first: "formulas", "samples", "prevalence", "choose", "compare",
+        "uncertainty" or "axes".
 
     Examples
     --------

@@ -13,7 +13,7 @@ from .. import datasets
 from ..metrics.labels import list_labels
 from ..panels.kit.controls import Dropdown, bind, model_choice
 from ..panels.kit.panel import Panel, cards, controls
-from ..panels.kit.readouts import Notices, note
+from ..panels.kit.readouts import Notices, Text
 from ..panels.kit.sections import Section, folded
 from ..panels.kit.words import plural
 from ..panels.multiclass.loss import loss
@@ -109,7 +109,7 @@ class MulticlassExplorer(Widget[MulticlassState]):
             controls(
                 Dropdown("Cells show", _CELL_VALUES, bind(view, "cell_values")),
                 model_choice(state),
-                note("Click a class or a cell to look closer."),
+                Text("Click a class or a cell to look closer.", "bw-note bw-live"),
             ),
             Notices(self._notices),
             cards(ChoosingMatrix(state, view), per_class(state, view)),

@@ -25,8 +25,9 @@ class ROCExplorer(ThresholdWidget[ThresholdState]):
     groups : array-like, optional
         The patient, chromosome or other unit that each row belongs to.
     show : str or list of str, optional
-        What to unfold at first: the sections "prevalence", "choose", "compare", "uncertainty" and
-        "areas", and on the plot "hull", "cost_line", "partial_auc" and "band".
+        What to unfold at first: the sections "prevalence", "choose", "compare", "uncertainty",
+        "areas" and "axes", and on the plot "hull", "cost_line", "partial_auc", "band", "log_fpr"
+        and "corners".
 
     Examples
     --------

@@ -9,6 +9,8 @@ from ..datasets import NormalScores
 from ..panels.kit.panel import Panel, cards
 from ..panels.kit.readouts import Notices
 from ..panels.kit.sections import folded
+from ..panels.threshold.areas import ROC_OVERLAYS
+from ..panels.threshold.axes import ROC_AXES
 from ..panels.threshold.roc import ROCPlot
 from ..panels.threshold.scores import ScorePlot
 from ..panels.threshold.simulator import simulator_controls, simulator_numbers
@@ -30,7 +32,8 @@ class ScoreSimulator(ClassifierWidget[SimulatedState]):
     n_positive, n_negative : int, default 200
     random_state : int, default 0
     show : str or list of str, optional
-        What to draw on the ROC plot: "band", "hull", "partial_auc" or "cost_line".
+        What to draw on the ROC plot: "band", "hull", "partial_auc", "cost_line", "log_fpr" or
+        "corners".
 
     Examples
     --------
@@ -70,5 +73,5 @@ class ScoreSimulator(ClassifierWidget[SimulatedState]):
             cards(ScorePlot(state), ROCPlot(state, view), simulator_numbers(state)),
             toolbar(state),
             Notices(lambda: notices(state)),
-            *folded(view, {}, overlays=["band", "hull", "partial_auc", "cost_line"]),
+            *folded(view, {}, overlays=["band", *ROC_OVERLAYS, *ROC_AXES]),
         ]

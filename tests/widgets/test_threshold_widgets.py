@@ -118,8 +118,8 @@ def test_the_score_plots_regions_are_the_four_cells():
     p = datasets.two_distributions()
     plot = panel(bw.ROCExplorer.from_predictions(p), ScorePlot)
     assert list(plot._regions.text) == ["FN 250", "TP 250", "TN 440", "FP 60"]
-    positives, negatives = plot._correct.x
-    assert (positives.min(), negatives.max()) == tuple(plot.cursor.line.x[:2])
+    plot.state.threshold = 0.999
+    assert list(plot._regions.text) == ["FN 500", "TP 0 →", "TN 500", "FP 0 →"]
 
 
 def test_a_small_move_leaves_the_grips_alone_and_they_still_drag_exactly():
@@ -149,7 +149,7 @@ def test_counts_can_be_edited_but_not_spoilt():
     control(widget, "FP").value = 4
     assert numbers(widget)["Precision"] == "0.500"
     control(widget, "FP").value = -1
-    assert "fp must be a count of zero or more" in failure(widget)
+    assert "FP must be a count of zero or more" in failure(widget)
     assert control(widget, "FP").value == widget.state.confusion.fp == 4
     with pytest.raises(TypeError, match="ThresholdState"):
         bw.ROCExplorer.from_state(widget.state)
@@ -255,7 +255,7 @@ def test_each_model_has_its_own_direction():
     assert rows[0]["Recall"] == f"{sk.recall_score(y, -scores < 0.1):.3f}"
     assert rows[1]["AUC"] == f"{sk.roc_auc_score(y, models['chance']):.3f}"
     difference = sk.roc_auc_score(y, scores) - sk.roc_auc_score(y, models["chance"])
-    assert table(widget, "p against")[0]["Difference"] == f"{difference:.3f}".replace("-", "−")
+    assert table(widget, "p against")[0]["Difference"] == f"{difference:.2g}"
     assert widget.state.lower_is_positive
     widget.state.model = "chance"
     assert not widget.state.lower_is_positive

@@ -20,7 +20,7 @@ class Cursor:
     def place(self, x: float, heights: Sequence[float]) -> None:
         """Move to x, or to the nearest edge if that is off the plot."""
         plot = self._plot
-        x = min(max(x, plot.x.low), plot.x.high)
+        x = plot.x.clip(x)
         knobs = np.sort(np.clip(heights, plot.y.low, plot.y.high))
         y = [plot.y.low, *knobs[~np.isnan(knobs)], plot.y.high]
         plot.place(self.line, [x] * len(y), y)

@@ -38,6 +38,8 @@ class LegendKey:
 class Plot(Panel):
     """Subclasses make their marks once, bottom layer first, and `place` them in `draw`."""
 
+    name: str  # in a widget's `figures`, so it is promised for good
+
     def __init__(
         self,
         *,

@@ -7,6 +7,8 @@ from html import escape
 from . import bare
 from .panel import Panel, set_class
 
+_LONGEST_WORD = 20
+
 Run = tuple[str, str | None]  # text, and its colour if it is to be bold
 Term = Sequence[Sequence[Run]]  # one line of runs, or the two of a fraction
 
@@ -133,12 +135,20 @@ def table_html(rows: TableContent) -> str:
     header = "".join(f"<th>{escape(cell)}</th>" for cell in rows.header)
     body = "".join(
         ('<tr class="bw-strong">' if position == rows.strong else "<tr>")
-        + "".join(f"<td>{escape(cell)}</td>" for cell in row)
+        + "".join(map(_cell, row))
         + "</tr>"
         for position, row in enumerate(rows.body)
     )
     table = f'<div class="bw-scroll"><table><tr>{header}</tr>{body}</table></div>'
     return table + element("div", "bw-note", rows.note)
+
+
+def _cell(text: str) -> str:
+    # A name such as a file's has no spaces to wrap at, and would push the numbers out of sight.
+    is_long = any(len(word) > _LONGEST_WORD for word in text.split())
+    if not is_long:
+        return f"<td>{escape(text)}</td>"
+    return f'<td class="bw-long">{escape(text).replace("_", "_<wbr>")}</td>'
 
 
 def element(tag: str, css_class: str, text: str) -> str:

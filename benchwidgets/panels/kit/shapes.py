@@ -8,6 +8,7 @@ import numpy as np
 from ...metrics.arrays import Floats, Ints
 
 _UNSEEN = 0.0003  # of a plot's width: a tenth of a pixel
+_LABEL_SIZE = 0.11
 
 
 def boxes(left: Any, right: Any, bottom: Any, top: Any) -> tuple[Floats, Floats]:
@@ -72,6 +73,36 @@ def _distances(points: Any, starts: Any, ends: Any) -> Floats:
     runs, offsets = ends - starts, points - starts
     along = ((offsets * runs.conj()).real / np.maximum(np.abs(runs) ** 2, 1e-300)).clip(0, 1)
     return np.asarray(np.abs(offsets - along * runs))
+
+
+def with_points_at(x: Floats, y: Floats, places: Floats) -> tuple[Floats, Floats]:
+    """Return the same line, along which x rises, with further points."""
+    places = places[(places > x.min(initial=np.inf)) & (places < x.max(initial=-np.inf))]
+    after = np.searchsorted(x, places)
+    share = (places - x[after - 1]) / (x[after] - x[after - 1])
+    heights = y[after - 1] + share * (y[after] - y[after - 1])
+    return np.insert(x, after, places), np.insert(y, after, heights)
+
+
+def places_for_labels(lines: Sequence[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:
+    """Return a place on each line in the unit square, as clear of the others as it can be.
+
+    It is NaN where earlier labels have taken all the room.
+    """
+    points = []
+    for x, y in lines:
+        along = np.append(0, np.cumsum(np.hypot(np.diff(x), np.diff(y))))
+        points.append(np.interp(np.linspace(0, along[-1], 120), along, x + 1j * y))
+    places = np.full(len(lines), complex(np.nan, np.nan))
+    for i, own in enumerate(points):
+        others = np.concatenate(points[:i] + points[i + 1 :])
+        to_labels = np.nan_to_num(np.abs(own[:, None] - places), nan=1).min(axis=1)
+        to_lines = np.abs(own[:, None] - others).min(axis=1)
+        to_edges = np.min([own.real, own.imag, 1 - own.real], axis=0)
+        is_free = (to_labels > _LABEL_SIZE) & (to_edges > _LABEL_SIZE / 3) & (own.imag < 0.97)
+        if is_free.any():
+            places[i] = own[is_free][np.argmax((to_lines + to_labels / 50)[is_free])]
+    return places.real, places.imag
 
 
 def line_through(x: float, y: float, slope: float) -> tuple[Floats, Floats]:

@@ -4,6 +4,7 @@ Each colour is a CSS variable, which style.css changes for dark themes, with its
 the fallback. Static pictures use the fallback.
 """
 
+from colorsys import hls_to_rgb
 from pathlib import Path
 
 from ...state.base import ModelState
@@ -20,14 +21,19 @@ INK_IF_ROOMY = "var(--bw-ink-if-roomy, #1f2328)"  # for text that a small figure
 NOTHING = "transparent"
 
 CELL_COLOURS = {"tp": POSITIVE, "fn": POSITIVE, "fp": NEGATIVE, "tn": NEGATIVE}
-_MODEL_COLOURS = ("#6f42c1", "#009e73", "#b88a00", "#cc5c9c", "#3aa0b8", "#882255", "#667788")
+_MODEL_COLOURS = (
+    "#6f42c1", "#009e73", "#b88a00", "#cc5c9c", "#3aa0b8",
+    "#882255", "#667788", "#6b8e0f", "#8c5a2b", "#332288",
+)  # fmt: skip
 
 STYLESHEET = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
 
 def model_colour(position: int) -> str:
     """Return the colour of the first, second, ... model."""
-    position %= len(_MODEL_COLOURS)
+    if position >= len(_MODEL_COLOURS):  # hues that never repeat, and suit either theme
+        rgb = hls_to_rgb(0.618034 * position % 1, 0.46, 0.55)
+        return "#" + bytes(round(255 * part) for part in rgb).hex()
     return f"var(--bw-model-{position}, {_MODEL_COLOURS[position]})"
 
 

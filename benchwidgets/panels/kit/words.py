@@ -1,15 +1,19 @@
 """Write numbers and names for people to read."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from math import floor, inf, isfinite, isinf, isnan, log10
 
 UNDEFINED = "undefined"
+MOST_UNNUMBERED = 5  # models; more cannot be told apart by colour alone
+_WORD = re.compile(r"([\W_]*(?:[A-Z]?[a-z]+|[^\W\d_]+|\d)(?:\.?\d)*)")  # with what comes before it
 _CODES = {"0", "1", "-1"}
 _SELF_EVIDENT = {("True", "positive"), ("False", "negative"), ("not True", "negative")}
 
 
 def rate(value: float) -> str:
-    """Write three decimals, or more where three would pass for exactly 0 or 1."""
+    """Write three decimals, or more near 0 and 1, where three would say too little."""
     if isnan(value):
         return UNDEFINED
     if abs(value) < 1e-12:  # what is left of a difference of equal numbers
@@ -17,7 +21,7 @@ def rate(value: float) -> str:
     if abs(value) < 1e-6 or abs(value) >= 1000:
         return quantity(value)
     decimals = 3
-    if abs(value) < 0.001:
+    if abs(value) < 0.00995:
         decimals = 1 - floor(log10(abs(value)))
     elif 1e-9 < 1 - value <= 0.0005:
         decimals = -floor(log10(1 - value))
@@ -98,3 +102,44 @@ def shorten(text: str, most: int) -> str:
         return text
     tail = (most - 1) // 3
     return f"{text[: most - 1 - tail].rstrip()}…{text[-tail:].lstrip()}"
+
+
+def short_names(names: Sequence[str], most: int) -> list[str]:
+    """Shorten names so that they stay different, leaving out first the words that most share."""
+    words = [[word for word in _WORD.split(name) if word] for name in names]
+    n_names_with = Counter(word for own in words for word in set(own))
+
+    def short(own: list[str]) -> str:
+        if len("".join(own)) <= most:
+            return "".join(own)
+        kept: list[str | None] = list(own)
+        shared = [i for i, word in enumerate(own) if n_names_with[word] > 1]
+        for i in sorted(shared, key=lambda i: (-n_names_with[own[i]], -i)):
+            if len(_elided(kept)) <= most and n_names_with[own[i]] < len(names):
+                break
+            kept[i] = None
+        return shorten(_elided(kept) if any(kept) else "".join(own), most)
+
+    found = [short(own) for own in words]
+    n_alike = Counter(found)
+    return [
+        f"{shorten(text, most - 2 - len(str(i)))} #{i}" if n_alike[text] > 1 else text
+        for i, text in enumerate(found, 1)
+    ]
+
+
+def numbered(models: Sequence[str]) -> list[str]:
+    """Put each model's number before its name, if there are many."""
+    if len(models) <= MOST_UNNUMBERED:
+        return list(models)
+    return [f"{number}. {name}" for number, name in enumerate(models, 1)]
+
+
+def model_names(models: Sequence[str], most: int) -> list[str]:
+    """Name models where there is little room, as in a legend."""
+    return numbered(short_names(models, most))
+
+
+def _elided(words: Sequence[str | None]) -> str:
+    text = "".join("…" if word is None else word for word in words)
+    return re.sub(r"…[\W_]*", "…", text) if None in words else text

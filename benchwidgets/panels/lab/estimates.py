@@ -16,6 +16,8 @@ _BINS = 60
 class EstimatesPlot(Plot):
     """A histogram of the studies for each method, with its mean, beside the truth."""
 
+    name = "estimates"
+
     def __init__(self, state: LabState) -> None:
         super().__init__(wide=True, halo=True, margins={"left": 150, "top": 26})
         self.state = state

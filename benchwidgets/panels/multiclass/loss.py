@@ -32,6 +32,8 @@ def loss(state: MulticlassState) -> list[Panel]:
 class LossPlot(Plot):
     """A bar for each sample, worst first, so that a bar's area is its share of the loss."""
 
+    name = "loss"
+
     def __init__(self, state: MulticlassState) -> None:
         super().__init__()
         self.state = state

@@ -24,6 +24,8 @@ _TITLES = {
 class ClassMatrixPlot(Plot):
     """Predicted classes in rows and true ones in columns. Columns go by the rows' letters."""
 
+    name = "matrix"
+
     def __init__(
         self,
         matrix: Callable[[], ClassMatrix],

@@ -63,6 +63,8 @@ def one_class(state: MulticlassState) -> list[Panel]:
 class ClassROC(Plot):
     """The chosen problem's ROC curve, with the point of the matrix beside it."""
 
+    name = "roc"
+
     def __init__(self, state: MulticlassState) -> None:
         super().__init__()
         self.state = state
@@ -97,6 +99,8 @@ class ClassROC(Plot):
 
 class CalibrationPlot(Plot):
     """Of the samples given a probability of the chosen class, the share that are in it."""
+
+    name = "calibration"
 
     def __init__(self, state: MulticlassState) -> None:
         super().__init__()

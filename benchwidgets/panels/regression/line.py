@@ -57,6 +57,8 @@ def _equation(state: LineState) -> str:
 class LinePlot(Plot):
     """Each of the two handles moves its end of the line up and down."""
 
+    name = "line"
+
     def __init__(self, state: LineState) -> None:
         super().__init__()
         self.state, self._points = state, points_of(state)

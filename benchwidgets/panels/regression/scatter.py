@@ -17,6 +17,8 @@ from ..kit.words import shorten
 class PredictedAgainstTrue(Plot):
     """A point for each row, on equal axes, so that perfect predictions lie on the diagonal."""
 
+    name = "predictions"
+
     def __init__(
         self, fit: Callable[[], Residuals], colour: Callable[[], str] = lambda: theme.ACCENT
     ) -> None:
@@ -44,6 +46,8 @@ class PredictedAgainstTrue(Plot):
 
 class ResidualPlot(Plot):
     """Each row's residual. A pattern means that the model misses something."""
+
+    name = "residuals"
 
     def __init__(self, state: RegressionState) -> None:
         super().__init__()

@@ -21,6 +21,8 @@ _NAMES = {
 class SumsPlot(Plot):
     """Two bars. R² is the share of the first that the second leaves uncovered."""
 
+    name = "sums"
+
     def __init__(self, state: RegressionState) -> None:
         super().__init__(height=128, margins={"left": 2, "right": 2, "top": 2, "bottom": 2})
         self.state = state

@@ -15,6 +15,8 @@ _MOST_DOTS = 300
 class ModelPlot(Plot):
     """Positives lie along the top and negatives along the bottom; errors are hollow."""
 
+    name = "model"
+
     def __init__(self, state: RiskState) -> None:
         super().__init__()
         self.state = state

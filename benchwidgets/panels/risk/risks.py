@@ -37,6 +37,8 @@ _NAMES = {
 class RiskCurves(Plot):
     """Drag the line to set the complexity, or the epoch at which training stops."""
 
+    name = "risks"
+
     def __init__(self, state: RiskState) -> None:
         super().__init__(margins={"right": 24})
         self.state = state
@@ -51,12 +53,12 @@ class RiskCurves(Plot):
         curves, position = risk_curves(state), position_of(state)
         if state.experiment == "complexity":
             ticks = {float(h): str(h) for h in (1, 2, 4, 10, 20, MOST_PIECES)}
-            x, y = Span(1, MOST_PIECES, "Complexity, h", ticks, log=True), Span(label="Error rate")
+            x, y = Span(1, MOST_PIECES, "Complexity, h", ticks, "log"), Span(label="Error rate")
             along = curves["complexity"]
         else:
             ticks = {10.0**power: f"{10**power:,}" for power in range(4)}
             highest = max(0.6, *(curves[name].max() for name in names))
-            x, y = Span(1, LAST_EPOCH, "Epoch", ticks, log=True), Span(0, highest, "Error rate")
+            x, y = Span(1, LAST_EPOCH, "Epoch", ticks, "log"), Span(0, highest, "Error rate")
             along = curves["epoch"]
         self.set_axes(x, y)
         self.place(self._best, [x.low, x.high], [BEST_RISK] * 2)

@@ -1,5 +1,6 @@
 """Further areas, and the switches for what can be drawn over the curves."""
 
+from ...state.base import memo
 from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
 from ..kit.controls import bind, checkbox, labelled_slider
@@ -28,6 +29,10 @@ def roc_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
             *(Reading(m, rate(s.partial_auc(limit)), "raw, to compare") for m, s in others.items()),
         ]
 
+    def remembered() -> list[Reading]:
+        inputs = state.model, state.predictions, view.partial_auc_limit
+        return memo(view, "partial areas", inputs, lines)
+
     limits = [0.001, 0.002, 0.005, *_HUNDREDTHS]
     return [
         controls(
@@ -35,7 +40,7 @@ def roc_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
             labelled_slider("Up to FPR", limits, bind(view, "partial_auc_limit")),
             *(field.only_when(lambda: "cost_line" in view.shown) for field in cost_fields(state)),
         ),
-        cards(Readings(lambda: f"Partial AUC, FPR 0 to {view.partial_auc_limit:g}", lines)),
+        cards(Readings(lambda: f"Partial AUC, FPR 0 to {view.partial_auc_limit:g}", remembered)),
     ]
 
 
@@ -56,10 +61,13 @@ def pr_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
             ),
         ]
 
+    def remembered() -> list[Reading]:
+        return memo(view, "PR summaries", (state.sweep, view.min_recall), lines)
+
     recall = labelled_slider("At recall", _HUNDREDTHS, bind(view, "min_recall"))
     return [
         controls(*_switches(view, PR_OVERLAYS), recall),
-        cards(Readings(lambda: "PR summaries" + at_prevalence(state), lines)),
+        cards(Readings(lambda: "PR summaries" + at_prevalence(state), remembered)),
     ]
 
 

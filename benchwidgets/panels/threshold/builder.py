@@ -68,6 +68,8 @@ def narration(state: ThresholdState, view: ClassifierView) -> str:
 class GrowingCurve(Plot):
     """The curve as far as the threshold has come."""
 
+    name = "curve"
+
     def __init__(self, state: ThresholdState, view: ClassifierView) -> None:
         super().__init__()
         self.state, self.view = state, view
@@ -107,6 +109,8 @@ class GrowingCurve(Plot):
 
 class PairGrid(Plot):
     """A cell for each positive-negative pair, laid out so that it matches the ROC plot."""
+
+    name = "pairs"
 
     def __init__(self, state: ThresholdState) -> None:
         super().__init__()

@@ -7,8 +7,8 @@ import numpy as np
 from ...metrics import MEASURES, Confusion
 from ...metrics.choosing import CONSTRAINTS
 from ...metrics.outline import outline_thresholds
-from ...state.stops import under_the_mouse
-from ...state.threshold import ThresholdState
+from ...state.base import memo
+from ...state.threshold import ThresholdState, score_axis
 from ...state.view import PLOTTABLE, ClassifierView
 from ..kit import shapes, theme
 from ..kit.controls import Binding, Button, Dropdown, NumberField, bind
@@ -18,8 +18,8 @@ from ..kit.plot import Plot
 from ..kit.readouts import Notices, Reading, Readings
 from ..kit.span import Span
 from ..kit.words import quantity, rate
+from .axes import move_threshold, score_span
 from .naming import at_prevalence, measure_line
-from .scores import score_span
 
 # Each criterion's label, and the measure that shows what it does.
 _CRITERIA = {
@@ -48,6 +48,10 @@ def choose_threshold(state: ThresholdState, view: ClassifierView) -> list[Panel]
         state.go_to_best(view.criterion, limit, beta=view.beta)
 
     def notices() -> list[str]:
+        inputs = state.sweep, view.criterion, view.min_precision
+        return memo(view, "objection", inputs, objection)
+
+    def objection() -> list[str]:
         if view.criterion == "min_precision":  # the only constraint that can be impossible
             try:
                 state.sweep.best_threshold("min_precision", view.min_precision)
@@ -102,25 +106,31 @@ def cost_line(state: ThresholdState) -> Reading:
 class AgainstThreshold(Plot):
     """One measure at every threshold. Drag the line to set the threshold."""
 
+    name = "against_threshold"
+
     def __init__(self, state: ThresholdState, view: ClassifierView) -> None:
         super().__init__(wide=True)
         self.state, self.view = state, view
         self._curve = self.line(theme.colour_of(state), 3)
-        self._cursor = Cursor(self, self._move, "threshold")
+        self._cursor = Cursor(self, lambda at: move_threshold(state, self.x, at), "threshold")
 
     def draw(self) -> None:
         state, plotted = self.state, self.view.plotted
-        if self.changed("curve", state.sweep, plotted, state.cost_fp, state.cost_fn):
+        if self.changed(
+            "curve", state.sweep, score_axis(state), plotted, state.cost_fp, state.cost_fn
+        ):
             self._draw_curve()
         self._cursor.place(state.threshold, [self._value(state.confusion)])
         self.caption(f"{_NAMES[plotted]} against the threshold{at_prevalence(state)}")
 
     def _draw_curve(self) -> None:
         state, plotted = self.state, self.view.plotted
-        x = score_span(state.sweep, "Threshold")
+        x = score_span(state, "Threshold")
         # A fine grid shows the steps, and the outline catches peaks that lie between its lines.
-        grid = np.linspace(x.low, x.high, 800)
-        thresholds = np.union1d(grid, outline_thresholds(state.sweep).clip(x.low, x.high))
+        grid = x.from_unit(np.linspace(0, 1, 800))
+        thresholds = np.union1d(
+            grid, x.clip(outline_thresholds(state.sweep_of(state.model, observed=True)))
+        )
         values = self._value(state.sweep.at(thresholds))
         defined = ~np.isnan(values)
         if plotted == "cost":
@@ -136,8 +146,3 @@ class AgainstThreshold(Plot):
         if self.view.plotted == "cost":
             return counts.expected_cost(self.state.cost_fp, self.state.cost_fn)
         return getattr(counts, self.view.plotted)
-
-    def _move(self, threshold: float) -> None:
-        self.state.threshold = under_the_mouse(
-            self.state.sweep, threshold, self.x.high - self.x.low
-        )

@@ -11,7 +11,7 @@ from ..kit.panel import Panel, cards
 from ..kit.plot import LegendKey, Plot
 from ..kit.readouts import TableCard, TableContent
 from ..kit.span import Span
-from ..kit.words import plural, quantity, rate, shorten
+from ..kit.words import model_names, numbered, plural, quantity, rate
 from .naming import at_prevalence
 
 _RANGES_NAMED = 2
@@ -29,17 +29,19 @@ def compare(state: ClassifierState) -> list[Panel]:
     def row(model: str) -> list[str]:
         measures = [rate(MEASURES[key](state.confusion_of(model))) for key in keys]
         if not isinstance(state, ThresholdState):
-            return [model, *measures]
+            return measures
         sweep = state.sweep_of(model)
         threshold = written_threshold(sweep, state.threshold_of(model))
         if 0 < len(lower := lower_models(state)) < len(state.models):
             threshold = f"{('<≤' if model in lower else '>≥')[state.inclusive]} {threshold}"
-        return [model, rate(sweep.roc_auc), rate(sweep.average_precision), threshold, *measures]
+        return [rate(sweep.roc_auc), rate(sweep.average_precision), threshold, *measures]
 
     def rows() -> TableContent:
         header = ["Model", "AUC", "AP", "Threshold"] if has_curves else ["Model"]
         header += [MEASURES[key].name for key in keys]
-        return TableContent(header, [row(m) for m in state.models], state.models.index(state.model))
+        named = zip(numbered(state.models), state.models, strict=True)
+        body = [[name, *row(model)] for name, model in named]
+        return TableContent(header, body, state.models.index(state.model))
 
     table = TableCard(lambda: "Models" + at_prevalence(state), rows)
     return [cards(table, *([LeadPlot(state)] if isinstance(state, ThresholdState) else []))]
@@ -48,8 +50,11 @@ def compare(state: ClassifierState) -> list[Panel]:
 class LeadPlot(Plot):
     """A track for each model, filled where its ROC curve is the highest. Click one to select it."""
 
+    name = "lead"
+
     def __init__(self, state: ThresholdState) -> None:
-        super().__init__(height=66 + 54 * len(state.models), margins={"left": 16, "top": 4})
+        height = 66 + max(38, min(54, 380 // len(state.models))) * len(state.models)
+        super().__init__(height=height, margins={"left": 16, "top": 4})
         self.state = state
         self._tracks = self.area([theme.GRID])
         self._ranges = self.area([theme.ACCENT])
@@ -64,25 +69,25 @@ class LeadPlot(Plot):
         if self.changed("ranges", *sweeps.values()):
             self._draw_ranges(leading_models(sweeps))
         track = state.models.index(state.model)
-        self.place(self._selected, *shapes.boxes(0, 1, track + 0.45, track + 0.8))
+        self.place(self._selected, *shapes.boxes(0, 1, track + 0.55, track + 0.88))
         self.caption("Where each ROC curve is best", self._keys)
 
     def _draw_ranges(self, leads: list[Lead]) -> None:
         models = self.state.models
-        tracks = np.arange(len(models))
+        tracks, names = np.arange(len(models)), model_names(models, 28)
         self.set_axes(Span(label="False positive rate", grid=False), Span(len(models), 0, ticks={}))
-        whole = shapes.boxes(0, 1, tracks + 0.45, tracks + 0.8)
+        whole = shapes.boxes(0, 1, tracks + 0.55, tracks + 0.88)
         self.place(self._tracks, *whole, fill_opacities=[1] * len(models))
-        self.place(self._names, 0, tracks + 0.45, text=[shorten(model, 28) for model in models])
+        self.place(self._names, 0, tracks + 0.55, text=names)
         outlines, self._keys = [], []
         for track, model in enumerate(models):
             own = [lead for lead in leads if lead.model == model]
             x, y = shapes.boxes(
-                [r.low for r in own], [r.high for r in own], track + 0.8, track + 0.45
+                [r.low for r in own], [r.high for r in own], track + 0.88, track + 0.55
             )
-            outlines.append((np.append(0, x[:, :4]), np.append(track + 0.8, y[:, :4])))
+            outlines.append((np.append(0, x[:, :4]), np.append(track + 0.88, y[:, :4])))
             if own:  # an empty track says the rest
-                words = f"{shorten(model, 28)}: {_in_words(own)}"
+                words = f"{names[track]}: {_in_words(own)}"
                 self._keys.append(LegendKey("solid", theme.colour_of(self.state, model), words))
         colours = [theme.colour_of(self.state, model) for model in models]
         fills = {"colors": colours, "fill_opacities": [1] * len(models)}

@@ -14,10 +14,10 @@ from ...state.view import ClassifierView
 from ..kit import shapes, theme
 from ..kit.grips import Grips
 from ..kit.plot import LegendKey, Plot
-from ..kit.words import percent, rate
-from .naming import CURVE_AXES
+from ..kit.span import Span
+from ..kit.words import MOST_UNNUMBERED, model_names, percent, rate
 
-_CLICK_REACH = 0.03
+_CLICK_REACH, _LONGEST_NAME = 0.03, 30
 
 
 class CurvePlot(Plot):
@@ -27,9 +27,8 @@ class CurvePlot(Plot):
     kind: Literal["roc", "pr"]
 
     def __init__(self, state: ThresholdState, view: ClassifierView) -> None:
-        super().__init__()
+        super().__init__(halo=True)
         self.state, self.view = state, view
-        self.set_axes(*CURVE_AXES[self.kind])
         self._fill = self.area([theme.ACCENT], opacity=0.12)
         self.chance = self.line(theme.MUTED, 1.5, "dashed")
         self._band = self.area([theme.ACCENT], opacity=0.3)
@@ -37,10 +36,14 @@ class CurvePlot(Plot):
         self.add_underlays()
         self._others = self.line(theme.ACCENT, 1.5)
         self._selected = self.line(theme.ACCENT, 3)
+        self._numbers = self.text(14, bold=True)
+        self.add_labels()
         self._point = self.knobbed_line(1, "dotted")
         self.on_click(self._clicked)
         self._grips = Grips(self, self._go_to, ["threshold"])
-        self._lines: dict[str, tuple[Floats, Floats]] = {}
+        self._lines: dict[str, tuple[Floats, Floats]] = {}  # in shares of the plot
+        self._curve_keys: list[LegendKey] = []
+        self._band_keys: list[LegendKey] = []
 
     def coordinates(self, counts: Confusion) -> tuple[Any, Any]:
         raise NotImplementedError
@@ -58,51 +61,82 @@ class CurvePlot(Plot):
     def add_underlays(self) -> None:
         """Add further marks, beneath the curves."""
 
-    def draw_curves(self) -> list[LegendKey]:
+    def add_labels(self) -> None:
+        """Add further marks, over the curves."""
+
+    def traced(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Return a line along which x rises, in shares of the plot. A log axis bends it."""
+        if self.x.scale != "linear":
+            x, y = shapes.with_points_at(x, y, self.x.from_unit(np.linspace(0.01, 0.99, 99)))
+        return shapes.thin(self.x.to_unit(x), self.y.to_unit(y))
+
+    def draw_curves(self, across: Span, up: Span) -> list[LegendKey]:
         """Draw every model's curve and the operating point, and return their legend."""
-        state = self.state
+        state, view = self.state, self.view
         sweeps = {model: self.sweep_of(model) for model in state.models}
         # Asked first, because this is what reports one-class data.
         areas = {model: self.area_of(sweep) for model, sweep in sweeps.items()}
-        if self.changed("sweeps", *sweeps.values()):
-            self._lines = {m: shapes.thin(*self.connect(*self._points(m)[1:])) for m in sweeps}
-        if self.changed("lines", state.model, *sweeps.values()):
+        if self.changed("sweeps", across, *sweeps.values()):
+            self.set_axes(across, up)
+            self._lines = {m: self.traced(*self.connect(*self._points(m)[1:])) for m in sweeps}
+            self._draw_numbers()
+        if self.changed("lines", across, state.model, *sweeps.values()):
             self._draw_lines()
+            self._curve_keys = [*self._legend_of(areas), *self._draw_truth()]
+        has_band = "band" in view.shown
+        if self.changed("band", across, has_band, view.level, view.by_group, state.sweep):
+            self._band_keys = self._draw_band()
 
         x, y = self.coordinates(state.confusion)
         self.place(self._point, *(([], []) if np.isnan(y) else ([0, x, x], [y, y, 0])))
         self._grips.knobs = self.x.to_unit([x]), self.y.to_unit([1 if np.isnan(y) else y])
-        names = {model: "" if model == "model" else f"{model}, " for model in areas}
-        keys = [
+        return self._curve_keys + self._band_keys
+
+    def _legend_of(self, areas: dict[str, float]) -> list[LegendKey]:
+        state = self.state
+        names = model_names(state.models, _LONGEST_NAME)
+        return [
             LegendKey(
                 "line",
                 theme.colour_of(state, model),
-                f"{names[model]}{self.area_name} {rate(area)}",
+                ("" if name == "model" else f"{name}, ") + f"{self.area_name} {rate(area)}",
                 strong=model == state.model,
             )
-            for model, area in areas.items()
+            for name, (model, area) in zip(names, areas.items(), strict=True)
         ]
-        return keys + self._draw_truth() + self._draw_band()
+
+    def _draw_numbers(self) -> None:
+        """Write each curve's number on it, where there are too many to go by colour."""
+        models = self.state.models
+        if len(models) <= MOST_UNNUMBERED:
+            self.clear(self._numbers)
+            return
+        x, y = shapes.places_for_labels(list(self._lines.values()))
+        placed = np.flatnonzero(~np.isnan(x))
+        colours = [theme.colour_of(self.state, models[i]) for i in placed]
+        self.pin(self._numbers, x[placed], y[placed], text=placed + 1, colors=colours)
 
     def _draw_truth(self) -> list[LegendKey]:
         state = self.state
         if not isinstance(state, SimulatedState):
             return []
-        if self.changed("truth", state.truth, state.sweep.prevalence):
-            line = self.coordinates(state.truth.curve(state.sweep.prevalence))
-            self.place(self._truth, *shapes.thin(*line))
+        x, y = self.coordinates(state.truth.curve(state.sweep.prevalence))
+        self.pin(self._truth, *shapes.thin(self.x.to_unit(x), self.y.to_unit(y)))
         return [LegendKey("line", theme.FAINT, "true curve")]
 
     def _draw_band(self) -> list[LegendKey]:
         state, view = self.state, self.view
+        self.clear(self._band)
         # Intervals come from real counts, which a reweighted PR curve no longer shows.
         if "band" not in view.shown or (self.kind == "pr" and state.prevalence is not None):
-            self.clear(self._band)
             return []
         band = uncertainty_of(state, view.level, view.by_group).band(state.model, self.kind)
+        if np.isnan(band.low).all():
+            return []
+        # A log axis would stretch the band's first step over decades that it says nothing about.
+        x, low, high = np.array([band.x, band.low, band.high])[:, int(self.x.scale == "log") :]
         colour = theme.colour_of(state)
-        around = np.append(band.x, band.x[::-1]), np.append(band.high, band.low[::-1])
-        self.place(self._band, *around, colors=[colour])
+        self.place(self._band, np.append(x, x[::-1]), np.append(high, low[::-1]), colors=[colour])
         return [LegendKey("pale", colour, f"pointwise {percent(view.level)} band")]
 
     @property
@@ -119,18 +153,22 @@ class CurvePlot(Plot):
     def _draw_lines(self) -> None:
         state = self.state
         colours = [theme.colour_of(state)]
-        self.place(self._selected, *self.selected_line, colors=colours)
-        self.place(self._fill, *shapes.down_to_axis(*self.selected_line), colors=colours)
-        self._grips.place_along(*self.selected_line)
+        x, y = self.selected_line
+        self.pin(self._selected, x, y, colors=colours)
+        # Only on linear axes is the area under the line the one that is reported.
+        beneath = shapes.down_to_axis(x, y) if self.x.scale == "linear" else ([], [])
+        self.pin(self._fill, *beneath, colors=colours)
+        self._grips.place_along(self.x.from_unit(x), self.y.from_unit(y))
         others = [model for model in state.models if model != state.model]
-        self.place(
+        self.pin(
             self._others,
             *shapes.as_rows([self._lines[model] for model in others]),
             colors=[theme.colour_of(state, model) for model in others] or colours,
         )
 
     def _clicked(self, x: float, y: float) -> None:
-        away = {model: shapes.distance_to(*line, x, y) for model, line in self._lines.items()}
+        point = self.x.to_unit(x), self.y.to_unit(y)
+        away = {model: shapes.distance_to(*line, *point) for model, line in self._lines.items()}
         nearest = min(away, key=away.__getitem__)
         if away[nearest] < min(_CLICK_REACH, away[self.state.model]):
             self.state.model = nearest
@@ -138,5 +176,5 @@ class CurvePlot(Plot):
 
     def _go_to(self, x: float, y: float) -> None:
         thresholds, xs, ys = self._points(self.state.model)
-        nearest = np.argmin(np.hypot(xs - x, ys - y))
+        nearest = np.argmin(np.hypot(self.x.to_unit(xs) - self.x.to_unit(x), ys - y))
         self.state.threshold = roundest_alike(self.state.sweep, thresholds[nearest])

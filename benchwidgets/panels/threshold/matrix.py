@@ -12,7 +12,7 @@ from ...state.view import ClassifierView
 from ..kit import shapes, theme
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import percent, quantity, shorten
+from ..kit.words import percent, quantity, short_names
 from .naming import CELL_NAMES, at_prevalence, class_names
 
 # Each layout's cells row by row, and what its rows and columns stand for.
@@ -30,6 +30,8 @@ _RISES = {"name": 0.135, "kind": 0.072, "count": -0.018, "share": -0.128}  # fro
 
 class MatrixPlot(Plot):
     """The confusion matrix in the view's layout. A click can list a cell's samples."""
+
+    name = "matrix"
 
     def __init__(
         self, state: ClassifierState, view: ClassifierView, *, lists_samples: bool = False
@@ -119,7 +121,7 @@ class MatrixPlot(Plot):
             self.pin(mark, *_hatched_rim(x[CELLS.index(cell)], y[CELLS.index(cell)]))
         self.pin(self._names, x, y + _RISES["name"], text=[cell.upper() for cell in CELLS])
         self.pin(self._kinds, x, y + _RISES["kind"], text=[CELL_NAMES[cell] for cell in CELLS])
-        names = [shorten(name, 14) for name in class_names(self.state)]
+        names = short_names(class_names(self.state), 12)
         names = names if cells[0] == "tp" else names[::-1]
         self.pin(self._column_names, [0.25, 0.75], 1, text=names)
         self.pin(self._row_names, 0, [0.75, 0.25], text=names)
@@ -129,6 +131,8 @@ class MatrixPlot(Plot):
 
 class MatrixOf(MatrixPlot):
     """The matrix of two classes inside a larger state."""
+
+    name = "class_matrix"
 
     def __init__(self, counts: Callable[[], CountsState]) -> None:
         self._current = counts

@@ -11,12 +11,13 @@ from ..kit.plot import LegendKey
 from ..kit.readouts import Reading, Readings
 from ..kit.words import rate
 from .curve import CurvePlot
-from .naming import at_prevalence, measure_line
+from .naming import CURVE_AXES, at_prevalence, measure_line
 
 
 class PRPlot(CurvePlot):
     """The precision-recall staircase, its baseline, and the operating point."""
 
+    name = "pr"
     area_name = "AP"
     kind = "pr"
 
@@ -33,16 +34,16 @@ class PRPlot(CurvePlot):
         self._continuous = self.line(theme.INK, 1.5)
 
     def draw(self) -> None:
-        keys = self.draw_curves()
-        baseline = self.state.sweep.prevalence
-        self.place(self.chance, [0, 1], [baseline, baseline])
+        keys = self.draw_curves(*CURVE_AXES["pr"])
+        sweep, has_integral = self.state.sweep, "integral" in self.view.shown
+        baseline = sweep.prevalence
+        if self.changed("underlays", sweep, has_integral):
+            self.place(self.chance, [0, 1], [baseline, baseline])
+            line = shapes.thin(*continuous_pr(sweep)) if has_integral else ([], [])
+            self.place(self._continuous, *line)
         keys.append(LegendKey("dashed", theme.MUTED, f"chance, {rate(baseline)}"))
-        if "integral" in self.view.shown:
-            sweep = self.state.sweep
-            self.place(self._continuous, *shapes.thin(*continuous_pr(sweep)))
+        if has_integral:
             keys.append(LegendKey("line", theme.INK, f"continuous, {rate(sweep.pr_auc_integral)}"))
-        else:
-            self.clear(self._continuous)
         title = "Precision-recall curve" if self.state.prevalence is None else "PR curve"
         self.caption(title + at_prevalence(self.state), keys)
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from ...state.classifier import ClassifierState
 from ..kit import theme
-from ..kit.controls import Binding, Button, NumberField, Slider, bind
+from ..kit.controls import Binding, Button, PercentField, Slider, bind
 from ..kit.cursor import Cursor
 from ..kit.panel import Panel, cards, controls, joined
 from ..kit.plot import LegendKey, Plot
 from ..kit.readouts import Readings, Text
 from ..kit.span import Span
-from ..kit.words import percent, quantity
+from ..kit.words import quantity
 from .naming import at_prevalence, class_names, measure_line
 
 _RAREST = 1e-5
@@ -21,21 +21,26 @@ _STOPS += [0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99]
 _TICKS = {1e-5: "0.001%", 1e-4: "0.01%", 1e-3: "0.1%", 1e-2: "1%", 0.1: "10%", 1.0: "100%"}
 
 
+def prevalence_control(state: ClassifierState) -> Panel:
+    """Return the prevalence slider with its box, and the button that resets it."""
+    share = Binding(lambda: _share(state), bind(state, "prevalence").write, "prevalence")
+    reset = Button("As observed", lambda: share.write(None))
+    return controls(
+        joined(
+            Slider("Prevalence", _STOPS, share),
+            PercentField("", share),
+            Text(lambda: _one_in(state), "bw-one-in"),
+            css_class="bw-main",
+        ),
+        reset.only_when(lambda: state.prevalence is not None),
+    )
+
+
 def prevalence(state: ClassifierState) -> list[Panel]:
     """Return the prevalence slider, and what follows for the calls."""
-    share = Binding(lambda: _share(state), bind(state, "prevalence").write)
-    reset = Button("As observed", lambda: share.write(None))
     measures = ("precision", "fdr", "false_omission_rate", "recall", "fpr")
     return [
-        controls(
-            joined(
-                Slider("Prevalence", _STOPS, share),
-                NumberField("", share, percent),
-                Text(lambda: _one_in(state), "bw-one-in"),
-                css_class="bw-main",
-            ),
-            reset.only_when(lambda: state.prevalence is not None),
-        ),
+        prevalence_control(state),
         Text(lambda: _sentence(state), "bw-sentence"),
         cards(
             PrevalencePlot(state),
@@ -50,12 +55,12 @@ def prevalence(state: ClassifierState) -> list[Panel]:
 class PrevalencePlot(Plot):
     """The false discovery and false omission rates at every prevalence."""
 
+    name = "prevalence"
+
     def __init__(self, state: ClassifierState) -> None:
         super().__init__(wide=True, margins={"right": 28})
         self.state = state
-        self.set_axes(
-            Span(_RAREST, 1, "Prevalence", _TICKS, log=True), Span(label="Share of calls")
-        )
+        self.set_axes(Span(_RAREST, 1, "Prevalence", _TICKS, "log"), Span(label="Share of calls"))
         self._shares = np.append(np.geomspace(_RAREST, 0.3, 70), np.linspace(0.33, 0.999, 30))
         self._fdr, self._for = self.line(theme.NEGATIVE, 3), self.line(theme.POSITIVE, 3, "dashed")
         self._cursor = Cursor(self, self._move, "prevalence")

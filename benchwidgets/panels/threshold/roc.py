@@ -1,5 +1,7 @@
 """The ROC plot."""
 
+from functools import cache
+from math import ceil, log10
 from typing import Any
 
 import numpy as np
@@ -7,20 +9,24 @@ import numpy as np
 from ...metrics import Confusion, Sweep
 from ...metrics.choosing import equal_cost_slope
 from ...metrics.leading import joint_hull
+from ...state.scales import ScoreAxis
 from ...state.threshold import ThresholdState
 from ..kit import shapes, theme
 from ..kit.plot import LegendKey
 from ..kit.readouts import Reading, Readings
+from ..kit.span import Span
 from ..kit.words import quantity, rate
 from .curve import CurvePlot
-from .naming import measure_line
+from .naming import CURVE_AXES, measure_line
 
 
 class ROCPlot(CurvePlot):
     """The ROC curve, the diagonal of chance, and the operating point."""
 
+    name = "roc"
     area_name = "AUC"
     kind = "roc"
+    _keys: list[LegendKey]  # of the overlays
 
     def coordinates(self, counts: Confusion) -> tuple[Any, Any]:
         return counts.fpr, counts.tpr
@@ -32,47 +38,78 @@ class ROCPlot(CurvePlot):
         return self.state.sweep_of(model, observed=True)  # prevalence leaves this curve alone
 
     def draw(self) -> None:
-        keys = self.draw_curves()
-        self.place(self.chance, [0, 1], [0, 1])
-        keys.append(LegendKey("dashed", theme.MUTED, "chance"))
-        overlays = (
-            ("partial_auc", self._partial, self._draw_partial_area),
-            ("hull", self._hull, self._draw_hull),
-            ("cost_line", self._cost_line, self._draw_cost_line),
-        )
-        for name, mark, draw_overlay in overlays:
-            if name in self.view.shown:
-                keys.append(draw_overlay())
-            else:
-                self.clear(mark)
-        self.caption("ROC curve", keys)
+        state, shown = self.state, self.view.shown
+        keys = self.draw_curves(*self._axes())
+        sweeps = [self.sweep_of(model) for model in state.models]
+        if self.changed(
+            "overlays", self.x, shown, state.model, self.view.partial_auc_limit, *sweeps
+        ):
+            self.pin(self.chance, *self.traced(np.array([0.0, 1]), np.array([0.0, 1])))
+            self._draw_corners()
+            self._keys = [*self._draw_partial_area(), *self._draw_hull()]
+        chance = LegendKey("dashed", theme.MUTED, "chance")
+        self.caption("ROC curve", [*keys, chance, *self._keys, *self._draw_cost_line()])
 
     def add_underlays(self) -> None:
         self._partial = self.area([theme.ACCENT], opacity=0.45)
         self._hull = self.line(theme.INK, 1.5)
         self._cost_line = self.line(theme.MUTED, 2.5)
+        self._corners = self.dots(theme.MUTED, 50)
 
-    def _draw_partial_area(self) -> LegendKey:
-        limit, (fpr, tpr) = self.view.partial_auc_limit, self.selected_line
-        inside, colour = fpr <= limit, theme.colour_of(self.state)
-        top = np.append(fpr[inside], limit), np.append(tpr[inside], np.interp(limit, fpr, tpr))
-        self.place(self._partial, *shapes.down_to_axis(*top), colors=[colour])
-        return LegendKey(
-            "solid", colour, f"partial AUC {rate(self.state.sweep.partial_auc(limit))}"
-        )
+    def add_labels(self) -> None:
+        self._starting = self.text(14, align="start", offset=(8, -11))
+        self._ending = self.text(14, align="end", offset=(0, -11))
 
-    def _draw_hull(self) -> LegendKey:
+    def _axes(self) -> tuple[Span, Span]:
+        x, y = CURVE_AXES["roc"]
+        if "log_fpr" not in self.view.shown:
+            return x, y
+        return _log_axis(max(1, ceil(log10(max(self.state.observed.n_negative, 1))))), y
+
+    def _draw_corners(self) -> None:
+        if "corners" not in self.view.shown:
+            self.clear(self._corners, self._starting, self._ending)
+            return
+        self.place(self._corners, [0, 0, 1], [0, 1, 1])
+        self.place(self._starting, 0, [0, 1], text=["calls nothing", "perfect"])
+        beside_chance = (0.72, 0.42) if self.x.scale == "linear" else (0.25, 0.25)
+        x, y = np.transpose([(1, 1), beside_chance])
+        self.place(self._ending, x, y, text=["calls everything", "chance"])
+
+    def _draw_partial_area(self) -> list[LegendKey]:
+        if "partial_auc" not in self.view.shown:
+            self.clear(self._partial)
+            return []
+        limit, (x, y) = self.view.partial_auc_limit, self.selected_line
+        edge, colour = self.x.to_unit(limit), theme.colour_of(self.state)
+        top = np.append(x[x <= edge], edge), np.append(y[x <= edge], np.interp(edge, x, y))
+        self.pin(self._partial, *shapes.down_to_axis(*top), colors=[colour])
+        area = self.state.sweep.partial_auc(limit)
+        return [LegendKey("solid", colour, f"partial AUC {rate(area)}")]
+
+    def _draw_hull(self) -> list[LegendKey]:
         models = self.state.models
-        self.place(self._hull, *shapes.thin(*joint_hull(map(self.sweep_of, models))))
-        return LegendKey(
-            "line", theme.INK, "convex hull of all models" if len(models) > 1 else "convex hull"
-        )
+        if "hull" not in self.view.shown:
+            self.clear(self._hull)
+            return []
+        self.pin(self._hull, *self.traced(*joint_hull(map(self.sweep_of, models))))
+        name = "convex hull of all models" if len(models) > 1 else "convex hull"
+        return [LegendKey("line", theme.INK, name)]
 
-    def _draw_cost_line(self) -> LegendKey:
+    def _draw_cost_line(self) -> list[LegendKey]:
         state = self.state
+        if "cost_line" not in self.view.shown:
+            self.clear(self._cost_line)
+            return []
         slope = equal_cost_slope(state.sweep.prevalence, state.cost_fp, state.cost_fn)
-        self.place(self._cost_line, *shapes.line_through(*self.coordinates(state.observed), slope))
-        return LegendKey("line", theme.MUTED, f"equal cost, slope {quantity(slope)}")
+        ends = shapes.line_through(*self.coordinates(state.observed), slope)
+        self.pin(self._cost_line, *self.traced(*(end.clip(0, 1) for end in ends)))
+        return [LegendKey("line", theme.MUTED, f"equal cost, slope {quantity(slope)}")]
+
+
+@cache
+def _log_axis(n_decades: int) -> Span:
+    return Span.along(ScoreAxis("log", 10.0**-n_decades, 1, below="0"), "FPR", margin=0)
 
 
 def roc_numbers(state: ThresholdState) -> Readings:

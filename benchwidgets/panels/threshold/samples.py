@@ -37,7 +37,7 @@ def samples(state: ClassifierState, view: ClassifierView) -> list[Panel]:
         return TableContent(header, body, note=note)
 
     cells = {cell: f"{cell.upper()}, {name}s" for cell, name in CELL_NAMES.items()}
-    pager = Stepper("Page", Binding(page, bind(view, "page").write))
+    pager = Stepper("Page", Binding(page, bind(view, "page").write, "page"))
     return [
         controls(
             Dropdown("Cell", cells, bind(view, "cell")), pager.only_when(lambda: count() > _PAGE)

@@ -1,26 +1,40 @@
 """Each class's scores, mirrored about the axis and cut by a threshold that can be dragged."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from ...metrics import Sweep
+from ...metrics import Confusion, Sweep
 from ...metrics.arrays import Floats
 from ...metrics.outline import few_distinct_scores
-from ...state.stops import axis_range, round_steps, under_the_mouse
-from ...state.threshold import ThresholdState
+from ...state.scales import ScoreAxis, unwarp
+from ...state.stops import round_steps
+from ...state.threshold import ThresholdState, score_axis
 from ..kit import shapes, theme
 from ..kit.cursor import Cursor
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import quantity, shorten
+from ..kit.words import quantity, short_names
+from .axes import move_threshold, score_span
 from .naming import class_names
 
 _TALLEST = 0.76  # leaves room for the regions' names
 _MOST_DOTS, _HIGHEST_PILE, _DOT_WIDTH = 150, 10, 0.045
-_MOST_BARS = 50
+_MOST_BARS, _SLOT_WIDTH = 50, 0.04
+
+
+class _Bars(NamedTuple):
+    """Edges and heights in shares of the plot. Positives are in the first row of a table."""
+
+    edges: Floats
+    below: Floats  # how many samples lie left of each edge
+    heights: Floats
 
 
 class ScorePlot(Plot):
     """Positives above the axis and negatives below. The four regions are the four cells."""
+
+    name = "scores"
 
     def __init__(self, state: ThresholdState) -> None:
         super().__init__(halo=True, margins={"left": 30, "right": 16})
@@ -33,48 +47,40 @@ class ScorePlot(Plot):
         axis = self.line(theme.MUTED, 1)
         self._dots = [self.dots(colour, 110, stroke=colour) for colour in colours]
         self._class_names = self.text(15, bold=True, angle=-90, offset=(-15, 0))
-        self.cursor = Cursor(self, self._move_threshold, "threshold")
+        self.cursor = Cursor(self, lambda at: move_threshold(state, self.x, at), "threshold")
         self._regions = self.text(15, bold=True)
 
         self.pin(axis, [0, 1], [0.5, 0.5])
         self._class_names.colors = list(colours)
-        self._edges: Floats | None = None
-        self._heights: list[Floats] = []
+        self._bars: _Bars | None = None
         self._keys: list[LegendKey] = []
-        self._bar_scores: Floats | None = None
 
     def draw(self) -> None:
         state = self.state
-        sweep = state.sweep_of(state.model, observed=True)
-        if self.changed("scores", sweep):
-            self._draw_scores(sweep)
-        if self.changed("threshold", sweep, state.threshold):
+        sweep, axis = state.sweep_of(state.model, observed=True), score_axis(state)
+        if self.changed("scores", sweep, axis):
+            self._draw_scores(sweep, axis)
+        if self.changed("threshold", sweep, axis, state.threshold):
             self._draw_calls()
-        self._draw_threshold()
+            self._draw_regions()
+        self.cursor.place(state.threshold, [0])
         self.caption("Scores" if state.prevalence is None else "Scores, as observed", self._keys)
 
-    def _draw_scores(self, sweep: Sweep) -> None:
-        self.set_axes(score_span(sweep, "Score"), Span(-1, 1, ticks={}, grid=False))
-        names = [shorten(name, 15) for name in class_names(self.state)]
-        self.pin(self._class_names, [0, 0], [0.75, 0.25], text=names)
+    def _draw_scores(self, sweep: Sweep, axis: ScoreAxis) -> None:
+        self.set_axes(score_span(self.state, "Score"), Span(-1, 1, ticks={}, grid=False))
+        names = short_names(class_names(self.state), 12)
+        self.pin(self._class_names, [0, 0], [0.76, 0.24], text=names)
         if self._draw_dots():
             self.clear(self._correct, *self._hatching, *self._outlines)
-            self._edges = None
-            right, wrong = (
-                LegendKey("dot", theme.MUTED, "correct"),
-                LegendKey("ring", theme.MUTED, "error"),
-            )
-            self._keys = [right, wrong, LegendKey("none", theme.MUTED, "a dot for each sample")]
+            self._bars, about = None, "a dot for each sample"
         else:
             self.clear(*self._dots)
-            self._draw_bars(sweep)
-            right = LegendKey("solid", theme.MUTED, "correct")
-            wrong = LegendKey("hatched", theme.MUTED, "error")
-            self._keys = [
-                right,
-                wrong,
-                LegendKey("none", theme.MUTED, "each class to its own scale"),
-            ]
+            self._bars, about = self._draw_bars(sweep, axis), "each class to its own scale"
+        self._keys = [
+            LegendKey("solid" if self._bars else "dot", theme.MUTED, "correct"),
+            LegendKey("hatched" if self._bars else "ring", theme.MUTED, "error"),
+            *(LegendKey("none", theme.MUTED, text) for text in (about, axis.note) if text),
+        ]
 
     def _scores_by_class(self) -> tuple[Floats, Floats]:
         predictions = self.state.predictions
@@ -96,67 +102,84 @@ class ScorePlot(Plot):
             self.place(mark, scores, side * (first + rise * level))
         return True
 
-    def _draw_bars(self, sweep: Sweep) -> None:
-        edges, self._bar_scores = _bar_edges(sweep, self.x)
-        # The outer bars take in the scores that lie on their outer edges.
-        counts = sweep.at(np.concatenate([[-np.inf], edges[1:-1], [np.inf]]))
-        self._edges, self._heights = np.repeat(edges, 2), []
-        across = self.x.to_unit(edges)
-        for i, (called, side) in enumerate(((counts.tp, 1), (counts.fp, -1))):
-            in_bar = np.abs(np.diff(called))
-            share = np.where(in_bar > 0, np.maximum(in_bar / max(in_bar.max(), 1), 0.012), 0)
-            heights = side * _TALLEST * share
-            self._heights.append(np.pad(np.repeat(heights, 2), 1))
-            empty = np.convolve(np.abs(self._heights[i]), np.ones(3), "same") == 0
-            self.place(self._outlines[i], self._edges, np.where(empty, np.nan, self._heights[i]))
-            low, high = np.sort([self.y.to_unit(heights), np.full(len(heights), 0.5)], axis=0)
-            self.pin(self._hatching[i], *shapes.hatching(across[:-1], across[1:], low, high, 0.022))
+    def _draw_bars(self, sweep: Sweep, axis: ScoreAxis) -> _Bars:
+        across, cuts = _bar_edges(sweep, axis, self.x)
+        below = self._count_below(sweep.at(np.concatenate([[-np.inf], cuts, [np.inf]])))
+        counts = np.diff(below)
+        shares = np.maximum(counts / np.maximum(counts.max(axis=1, keepdims=True), 1), 0.012)
+        heights = np.where(counts > 0, shares, 0) * [[_TALLEST / 2], [-_TALLEST / 2]]
+        for outline, hatching, row in zip(self._outlines, self._hatching, heights, strict=True):
+            tops = _tops(row)
+            is_empty = np.convolve(np.abs(tops - 0.5), np.ones(3), "same") == 0
+            self.pin(outline, across.repeat(2), np.where(is_empty, np.nan, tops))
+            low, high = 0.5 + np.minimum(row, 0), 0.5 + np.maximum(row, 0)
+            self.pin(hatching, *shapes.hatching(across[:-1], across[1:], low, high, 0.022))
+        return _Bars(across, below, heights)
+
+    def _count_below(self, counts: Confusion) -> Floats:
+        """Return how many positives, and how many negatives, lie left of thresholds."""
+        lower = self.state.lower_is_positive
+        return np.array([counts.tp, counts.fp] if lower else [counts.fn, counts.tn], dtype=float)
 
     def _draw_calls(self) -> None:
-        state = self.state
-        if self._edges is None:
+        state, bars = self.state, self._bars
+        if bars is None:
             for mark, scores, positive in zip(
                 self._dots, self._scores_by_class(), (True, False), strict=True
             ):
                 correct = state.calls(scores) == positive
                 mark.colors = [mark.stroke if ok else theme.PAPER for ok in correct] or mark.colors
             return
-        cut = state.threshold
-        if self._bar_scores is not None:  # a bar of one score is never split
-            n_below = (state.calls(self._bar_scores) == state.lower_is_positive).sum()
-            cut = self._edges[max(0, 4 * n_below - 1)]
-        halves = [np.maximum(self._edges, cut), np.minimum(self._edges, cut)]
-        halves = halves[::-1] if state.lower_is_positive else halves
-        self.place(self._correct, np.clip(halves, self.x.low, self.x.high), self._heights)
+        # A bar that the threshold cuts is filled as high as its share of correct calls.
+        passed = self._count_below(state.observed)[:, None] - bars.below[:, :-1]
+        left = (passed / np.maximum(np.diff(bars.below), 1)).clip(0, 1)
+        shares = [left[0], 1 - left[1]] if state.lower_is_positive else [1 - left[0], left[1]]
+        self.pin(self._correct, bars.edges.repeat(2), [*map(_tops, bars.heights * shares)])
 
-    def _draw_threshold(self) -> None:
+    def _draw_regions(self) -> None:
         state = self.state
-        self.cursor.place(state.threshold, [0])
         unit, counts = np.clip(self.x.to_unit(state.threshold), 0, 1), state.observed
         cells = ("tp", "fn", "fp", "tn") if state.lower_is_positive else ("fn", "tp", "tn", "fp")
         labels = [f"{cell.upper()} {quantity(getattr(counts, cell))}" for cell in cells]
-        inset = 0.02 + 0.019 * max(map(len, labels))
-        middles = np.clip([unit / 2, (1 + unit) / 2], inset, 1 - inset)
+        # A name that its region has no room for points to it.
+        if unit < _half_width(labels[::2]):
+            labels[::2] = [f"← {label}" for label in labels[::2]]
+        elif 1 - unit < _half_width(labels[1::2]):
+            labels[1::2] = [f"{label} →" for label in labels[1::2]]
+        left, right = _half_width(labels[::2]), _half_width(labels[1::2])
+        middles = [
+            max(left, min(unit / 2, 1 - 2 * right - left)),
+            min(1 - right, max((1 + unit) / 2, 2 * left + right)),
+        ]
         self.pin(self._regions, np.tile(middles, 2), [0.96, 0.96, 0.045, 0.045], text=labels)
 
-    def _move_threshold(self, score: float) -> None:
-        self.state.threshold = under_the_mouse(self.state.sweep, score, self.x.high - self.x.low)
+
+def _half_width(labels: list[str]) -> float:
+    """Return the room that the longest needs on either side, in shares of the narrowest plot."""
+    return 0.02 + 0.02 * max(map(len, labels))
 
 
-def score_span(sweep: Sweep, label: str) -> Span:
-    """Return an axis that holds every score, and a threshold beyond either end."""
-    span = Span.around(axis_range(sweep), margin=0.05)
-    return Span(span.low, span.high, label, grid=False)
+def _tops(heights: Floats) -> Any:
+    """Return the outline of bars that stand on the middle of the plot."""
+    return 0.5 + np.concatenate([[0], heights.repeat(2), [0]])
 
 
-def _bar_edges(sweep: Sweep, span: Span) -> tuple[Floats, Floats | None]:
-    """Return the bars' edges, and their scores if each distinct score has a bar of its own."""
-    width = span.high - span.low
+def _bar_edges(sweep: Sweep, axis: ScoreAxis, span: Span) -> tuple[Floats, Floats]:
+    """Return the bars' edges in shares of the plot, and the score at each but the outer two."""
     distinct = few_distinct_scores(sweep, _MOST_BARS)
-    if distinct is not None and (gap := np.diff(distinct).min(initial=width)) > width / 100:
-        half = min(0.38 * gap, 0.035 * width)
-        return np.column_stack([distinct - half, distinct + half]).ravel(), distinct
-    low, high = axis_range(sweep)
-    most = _MOST_BARS if min(sweep.n_positive, sweep.n_negative) >= 2000 else _MOST_BARS // 2
-    inner = [edge for edge in round_steps(low, high, most) if low < edge < high]
-    return np.array([low, *inner, high]), None
+    if distinct is not None and (gap := np.diff(span.to_unit(distinct)).min(initial=1)) > 0.01:
+        half, places = min(0.38 * gap, 0.035), span.to_unit(distinct)
+        edges = np.column_stack([places - half, places + half]).ravel()
+        return edges, (distinct[:-1] / 2 + distinct[1:] / 2).repeat(2)
+    start, end = axis.ends
+    is_large = min(sweep.n_positive, sweep.n_negative) >= 2000
+    most = _MOST_BARS if is_large else _MOST_BARS // 2 if axis.scale == "linear" else 35
+    steps = [step for step in round_steps(start, end, most) if start + 1e-9 * (end - start) < step]
+    cuts = [unwarp(axis.scale, step) for step in steps if step < end - 1e-9 * (end - start)]
+    across = list(span.to_unit([axis.low, *cuts, axis.high]))
+    slot = np.array([-_SLOT_WIDTH, _SLOT_WIDTH]) / 2
+    if span.zero_at:  # a bar for the slot, and an empty one beside it
+        across, cuts = [*span.to_unit(0) + slot, *across], [axis.low * (1 - 1e-9)] * 2 + cuts
+    if span.one_at:
+        across, cuts = [*across, *span.to_unit(1) + slot], cuts + [np.nextafter(axis.high, 1)] * 2
+    return np.array(across), np.array(cuts)

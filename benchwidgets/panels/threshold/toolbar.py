@@ -5,8 +5,8 @@ from dataclasses import replace
 from ...metrics.measures import CELLS
 from ...state.classifier import ClassifierState
 from ...state.counts import CountsState
-from ...state.stops import slider_stops, written_threshold
-from ...state.threshold import ThresholdState
+from ...state.stops import written_threshold
+from ...state.threshold import ThresholdState, threshold_stops
 from ..kit.controls import Binding, NumberField, Slider, Stepper, bind, model_choice
 from ..kit.panel import Panel, controls, joined
 from ..kit.readouts import Text
@@ -16,20 +16,18 @@ from .naming import rule
 def toolbar(state: ClassifierState) -> Panel:
     """Return the threshold slider, or boxes for editable counts, and the list of models."""
     if isinstance(state, ThresholdState):
-        return controls(_threshold(state), model_choice(state))
+        return controls(threshold_control(state), model_choice(state))
     if isinstance(state, CountsState) and state.editable:
         return controls(*(_count(state, cell) for cell in CELLS), model_choice(state))
     return controls(model_choice(state))
 
 
-def _threshold(state: ThresholdState) -> Panel:
-    def stops() -> list[float]:
-        return slider_stops(state.sweep_of(state.model, observed=True))
-
+def threshold_control(state: ThresholdState) -> Panel:
+    """Return the threshold's slider, with the rule and a box for the exact value."""
     threshold = bind(state, "threshold")
     exact = NumberField("", threshold, lambda value: written_threshold(state.sweep, value))
     return joined(
-        Slider("Threshold", stops, threshold, "ahead"),
+        Slider("Threshold", lambda: threshold_stops(state), threshold, "ahead"),
         joined(Text(lambda: rule(state)), exact, css_class="bw-rule"),
         css_class="bw-main",
     )
@@ -39,4 +37,4 @@ def _count(state: CountsState, cell: str) -> Panel:
     def write(value: float) -> None:
         state.counts = replace(state.counts, **{cell: value})
 
-    return Stepper(cell.upper(), Binding(lambda: getattr(state.counts, cell), write))
+    return Stepper(cell.upper(), Binding(lambda: getattr(state.counts, cell), write, cell))
