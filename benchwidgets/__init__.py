@@ -22,9 +22,11 @@ if TYPE_CHECKING:
     from .state.threshold import ThresholdState
     from .tables.reading import read_predictions
     from .widgets.boundary import BoundaryExplorer
+    from .widgets.calibration import CalibrationExplorer
     from .widgets.confusion import ConfusionWidget
     from .widgets.cv import CVVisualizer
     from .widgets.dashboard import ThresholdDashboard
+    from .widgets.decision_curve import DecisionCurveExplorer
     from .widgets.multiclass import MulticlassExplorer
     from .widgets.pr import PRExplorer
     from .widgets.regression import RegressionExplorer
@@ -39,8 +41,10 @@ __version__ = "0.1.0"
 __all__ = [
     "BoundaryExplorer",
     "CVVisualizer",
+    "CalibrationExplorer",
     "ConfusionWidget",
     "CountsState",
+    "DecisionCurveExplorer",
     "MulticlassExplorer",
     "PRExplorer",
     "Predictions",
@@ -67,8 +71,10 @@ __all__ = [
 _HOMES = {
     "BoundaryExplorer": "widgets.boundary",
     "CVVisualizer": "widgets.cv",
+    "CalibrationExplorer": "widgets.calibration",
     "ConfusionWidget": "widgets.confusion",
     "CountsState": "state.counts",
+    "DecisionCurveExplorer": "widgets.decision_curve",
     "MulticlassExplorer": "widgets.multiclass",
     "PRExplorer": "widgets.pr",
     "Predictions": "metrics",

@@ -1,0 +1,94 @@
+"""Calibration as it would be with other logits or at another prevalence, quick at any size."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Floats
+from .curves import Sweep, risks_of
+from .outline import once_per_sweep
+from .reliability import CalibrationSummary, summary_of
+from .risks import Risks
+from .smoothing import spaced
+
+_N_POOLS = 4000  # by rank, and as many again by logit
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    """A sweep's probabilities, each logit made shift + stretch × logit, at some prevalence.
+
+    With nothing changed it is exact. Otherwise, many thousands of distinct probabilities are
+    first pooled with their nearest neighbours, which moves the measures by about 0.0001 at most.
+    """
+
+    sweep: Sweep
+    prevalence: float | None = None
+    shift: float = 0.0
+    stretch: float = 1.0
+
+    @property
+    def is_moved(self) -> bool:
+        return (self.shift, self.stretch) != (0, 1)
+
+    @cached_property
+    def risks(self) -> Risks:
+        if self.is_moved:
+            return self._unmoved.moved(self.shift, self.stretch)
+        return risks_of(self.sweep) if self.prevalence is None else self._unmoved
+
+    @cached_property
+    def summary(self) -> CalibrationSummary:
+        found = summary_of(self.risks)
+        if not self.is_moved:
+            return found
+        # From the logits as they were, since a float cannot hold a probability far out towards 1.
+        slope = _slope(self.sweep) if self.prevalence is None else self._unmoved.slope
+        return replace(found, slope=slope / self.stretch)
+
+    @cached_property
+    def totals(self) -> tuple[float, float]:
+        """The number of positives, and the number that the probabilities lead one to expect."""
+        return float(self.risks.positives.sum()), float(self.risks.rows @ self.risks.values)
+
+    @property
+    def _unmoved(self) -> Risks:
+        risks, share = _pooled(self.sweep), self.prevalence
+        if share is None:
+            return risks
+        seen = self.sweep.prevalence
+        weights = share / seen, (1 - share) / (1 - seen)
+        return Risks(risks.values, risks.positives * weights[0], risks.negatives * weights[1])
+
+
+def class_shares(risks: Risks, edges: Floats) -> tuple[Floats, Floats]:
+    """Return the share of the positives, and of the negatives, below, between and above edges."""
+    ends = np.concatenate([[0], np.searchsorted(risks.values, edges), [len(risks.values)]])
+    positives, negatives = (
+        np.diff(np.append(0, np.cumsum(counts))[ends]) / (counts.sum() or 1)
+        for counts in (risks.positives, risks.negatives)
+    )
+    return positives, negatives
+
+
+@once_per_sweep
+def _slope(sweep: Sweep) -> float:
+    return risks_of(sweep).slope
+
+
+@once_per_sweep
+def _pooled(sweep: Sweep) -> Risks:
+    risks = risks_of(sweep)
+    values, rows = risks.values, risks.rows
+    if len(values) <= 2 * _N_POOLS:
+        return risks
+    inner = values.clip(1e-30, 1 - 1e-16)
+    starts = spaced(np.log(inner / (1 - inner)), rows, _N_POOLS)
+    starts = np.union1d(starts, [1, len(values) - 1])  # 0 and 1 are pooled with nothing
+    total, positives, negatives = (
+        np.add.reduceat(v, starts) for v in (rows * values, risks.positives, risks.negatives)
+    )
+    means = total / (positives + negatives)
+    means = means.clip(values[starts], values[np.append(starts[1:], 0) - 1])
+    return Risks(means, positives, negatives)

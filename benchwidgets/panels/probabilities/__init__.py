@@ -1,0 +1,1 @@
+"""Panels for scores that are probabilities: their calibration, and decisions made from them."""

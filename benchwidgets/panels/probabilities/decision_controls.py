@@ -1,0 +1,45 @@
+"""The threshold as an exchange rate."""
+
+from functools import partial
+
+from ...state.decisions import AXIS_ENDS, DecisionView, select_at_same_rate, threshold_stops
+from ...state.probabilities import has_probabilities
+from ...state.stops import written_threshold
+from ...state.threshold import ThresholdState
+from ..kit.controls import Binding, Dropdown, NumberField, Slider, bind
+from ..kit.panel import Panel, controls, joined
+from ..kit.readouts import Text
+from ..kit.words import percent
+from ..threshold.naming import rule
+
+
+def decision_toolbar(state: ThresholdState, view: DecisionView) -> Panel:
+    """Return the threshold's slider and box, and the list of models."""
+
+    def take(threshold: float) -> None:
+        if not 0 <= threshold < 1:
+            raise ValueError(
+                f"A threshold of {threshold:g} is no exchange rate. Type one from 0 to "
+                "just below 1, such as 0.1 or 10%."
+            )
+        state.threshold = threshold
+
+    threshold = Binding(lambda: state.threshold, take)
+    box = NumberField("", threshold, lambda value: written_threshold(state.sweep, value))
+    main = joined(
+        Slider("Threshold", partial(threshold_stops, state, view), threshold, "ahead"),
+        joined(Text(lambda: rule(state)), box, css_class="bw-rule"),
+        css_class="bw-main",
+    )
+    model = Binding(lambda: state.model, partial(select_at_same_rate, state))
+    models = Dropdown("Model", lambda: {name: name for name in state.models}, model)
+    return controls(
+        main.only_when(lambda: has_probabilities(state)),
+        models.only_when(lambda: len(state.models) > 1),
+    )
+
+
+def axis_choice(view: DecisionView) -> Panel:
+    """Return the list that narrows the plot to the thresholds that anyone would use."""
+    ends = {end: percent(end) for end in AXIS_ENDS}
+    return Dropdown("Thresholds up to", ends, bind(view, "highest_threshold"))

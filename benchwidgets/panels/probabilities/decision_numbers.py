@@ -1,0 +1,165 @@
+"""Net benefit in numbers and in words."""
+
+from math import isclose
+
+from ...metrics.strategies import Strategies, Verdict, false_alarms_a_miss
+from ...state.decisions import DecisionView, at_every_stop, at_the_threshold
+from ...state.probabilities import has_probabilities, probability_models, probability_notices
+from ...state.threshold import ThresholdState
+from ..kit.readouts import Reading, Readings, TableCard, TableContent
+from ..kit.words import UNDEFINED, percent, plural, quantity, rate
+from ..threshold.naming import at_prevalence
+
+_RANGES_NAMED = 2
+_SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_NO_RATE = "Only a threshold from 0 to just below 100% is an exchange rate."
+_FEW = 10
+
+
+def exchange_rate(state: ThresholdState) -> str:
+    """Say how the threshold weighs the two errors."""
+    threshold = state.threshold
+    if at_the_threshold(state) is None:
+        return _NO_RATE if has_probabilities(state) else ""
+    alarms, start = false_alarms_a_miss(threshold), f"At {_written(threshold)},"
+    if not threshold:
+        return f"{start} false alarms weigh nothing."
+    if alarms >= 1:
+        return f"{start} one missed case weighs as much as {_counted(alarms, 'false alarm')}."
+    return f"{start} one false alarm weighs as much as {_counted(1 / alarms, 'missed case')}."
+
+
+def _written(threshold: float) -> str:
+    """Write a threshold as a percentage, with all the digits that it was given."""
+    return f"{quantity(100 * threshold, 12)}%"
+
+
+def where_it_helps(state: ThresholdState, view: DecisionView) -> str:
+    """Say where the selected model is best, and where it does harm."""
+    if not has_probabilities(state):
+        return ""
+    found = at_every_stop(state, view)
+    best, harm = _ranges(found, state.model, "best"), _ranges(found, state.model, "harmful")
+    name = "the model" if state.models == ("model",) else state.model
+    helps = f"the best choice {best}" if best else "never the best choice"
+    harms = f"It does harm {harm}." if harm else "It does no harm at any of them."
+    ends = " to ".join(percent(end) for end in found.thresholds[[0, -1]])
+    return f"For thresholds of {ends}, {name} is {helps}. {harms}"
+
+
+def decision_numbers(state: ThresholdState) -> Readings:
+    """Return the card with the net benefit of each way to decide, at the threshold."""
+
+    def lines() -> list[Reading]:
+        if (now := at_the_threshold(state)) is None:
+            why = "needs an exchange rate" if has_probabilities(state) else "needs probabilities"
+            return [Reading("Net benefit", UNDEFINED, why, headline=True)]
+        counts, model = state.confusion, state.model
+        calls = (
+            f"{quantity(counts.tp)} found, less {plural(counts.fp, 'false alarm')} at this "
+            f"exchange rate, over {plural(counts.n, 'sample')}"
+        )
+        calls = calls if state.prevalence is None else f"expected {calls}"
+        spared = 100 * now.spared(model)[0]
+        return [
+            Reading("Net benefit", rate(now.curves[model].net_benefit[0]), calls, headline=True),
+            Reading(
+                "Treat all", rate(now.treat_all[0]), "finds every case, with every false alarm"
+            ),
+            Reading("Treat none", rate(0), "finds none, with no false alarm"),
+            Reading(
+                "Gain over the better of these", rate(now.gain(model)[0]), _verdict(now, model)
+            ),
+            Reading(
+                "False alarms spared",
+                quantity(round(spared, 9)),
+                "in 100 samples beside treating all, net of the cases missed",
+            ),
+        ]
+
+    return Readings(lambda: "This threshold" + at_prevalence(state), lines)
+
+
+def decision_notices(state: ThresholdState) -> list[str]:
+    """Return what to know about these data, and the rule for an assumed prevalence."""
+    found, counts = probability_notices(state), state.observed
+    if not has_probabilities(state):
+        return found
+    if 0 < (fewest := min(counts.n_positive, counts.n_negative)) < _FEW:
+        kind = "positive" if fewest == counts.n_positive else "negative"
+        found.append(
+            f"With only {plural(fewest, kind)}, one sample can change which strategy is best. "
+            "Treat these curves as rough."
+        )
+    if state.prevalence is not None:
+        found.append(
+            f"The classes are reweighted to {percent(state.prevalence)} prevalence, and the "
+            "probabilities are left as they are. Each threshold keeps its true and false "
+            "positive rates, as when a case-control study is read for a population."
+        )
+    return found
+
+
+def decision_table(state: ThresholdState, view: DecisionView) -> TableCard:
+    """Return every model's net benefit at the one threshold, and where it is best and does harm."""
+
+    def rows() -> TableContent:
+        models, now = probability_models(state), at_the_threshold(state)
+        header = ["Model", "Net benefit" + (f" at {_written(state.threshold)}" if now else "")]
+        body = [
+            [
+                model,
+                rate(now.curves[model].net_benefit[0]) if now else UNDEFINED,
+                *(
+                    _ranges(at_every_stop(state, view), model, verdict) or "nowhere"
+                    for verdict in ("best", "harmful")
+                ),
+            ]
+            for model in models
+        ]
+        return TableContent(
+            [*header, "Best", "Does harm"],
+            body,
+            models.index(state.model) if state.model in models else None,
+            "All models are judged at the same threshold, since it says how the errors are "
+            "weighed. A narrow range, or a small lead, can be chance.",
+        )
+
+    return TableCard(lambda: "Models" + at_prevalence(state), rows)
+
+
+def _verdict(now: Strategies, model: str) -> str:
+    default = "treating all" if now.treat_all[0] > 0 else "treating none"
+    match now.verdicts[model][0]:
+        case "harmful":
+            return f"harm: {default} is better"
+        case "idle":
+            return f"no better than {default}"
+        case "best":
+            return "the best choice here"
+    leader = next(other for other, verdicts in now.verdicts.items() if verdicts[0] == "best")
+    return f"useful, but {leader} is better"
+
+
+def _counted(count: float, noun: str) -> str:
+    whole = round(min(count, 1e15))
+    if not isclose(count, whole, rel_tol=1e-9):
+        return f"about {plural(float(f'{count:.3g}'), noun)}"
+    if whole > len(_SMALL_NUMBERS):
+        return plural(whole, noun)
+    return f"{_SMALL_NUMBERS[whole - 1]} {noun}{'' if whole == 1 else 's'}"
+
+
+def _ranges(found: Strategies, model: str, verdict: Verdict) -> str:
+    """Name the widest runs of thresholds, and count the rest."""
+    runs, cuts = found.runs(model, verdict), found.thresholds
+    widest = sorted(sorted(runs, key=lambda run: run[0] - run[1])[:_RANGES_NAMED])
+    named = [
+        f"at {percent(cuts[first])}"
+        if first == last
+        else f"from {percent(cuts[first])} to {percent(cuts[last])}"
+        for first, last in widest
+    ]
+    if n_others := len(runs) - len(widest):
+        return f"{', '.join(named)} and in {plural(n_others, 'other range')}"
+    return " and ".join(named)
