@@ -1,5 +1,7 @@
 """Every measure, defined once. To add one, add it to `_ALL`."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from math import inf

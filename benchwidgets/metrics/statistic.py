@@ -106,7 +106,11 @@ def each_draw(
 ) -> tuple[list[Any], Floats]:
     """Apply functions of how often each row is drawn: to the rows as they are, and to each draw."""
     estimates = [function(np.ones(len(resampler.positive), np.intp)) for function in functions]
-    values = [[function(times) for function in functions] for times in resampler.row_weights()]
+    nothing = [nan * np.asarray(estimate) for estimate in estimates]  # without the only group
+    values = [
+        [function(times) for function in functions] if times.any() else nothing
+        for times in resampler.row_weights()
+    ]
     return estimates, np.array(values, dtype=float).swapaxes(0, 1)
 
 

@@ -11,6 +11,7 @@ from sklearn import metrics as sk
 from benchmarks.groups import AUC, SIZES, study
 from benchwidgets import metrics
 from benchwidgets.metrics.bootstrap import rows_difference, rows_interval
+from benchwidgets.metrics.uncertainty import Uncertainty
 from tests.support import exactly
 
 RNG = np.random.default_rng(0)
@@ -70,7 +71,13 @@ def test_too_few_groups_give_nan_and_the_reason(groups, reason):
     band = metrics.curve_band(Y, A, groups=groups)
     assert interval.estimate == exactly(sk.roc_auc_score(Y, A))
     assert np.isnan([interval.low, interval.high, test.low, test.z, test.p_value, *band.low]).all()
-    assert all(reason in result.note for result in (interval, test, band))
+    chances = stats.logistic.cdf(A)
+    data = metrics.Predictions.from_scores(Y, chances, groups=groups)
+    others = [
+        metrics.bootstrap_interval(Y, chances, m, groups=groups) for m in ("slope", sk.log_loss)
+    ]
+    others += [Uncertainty(data).calibration_band("model")]
+    assert all(reason in result.note for result in (interval, test, band, *others))
 
 
 def test_a_rate_needs_only_the_groups_that_it_counts():
