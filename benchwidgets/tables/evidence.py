@@ -6,7 +6,9 @@ import numpy as np
 
 from ..metrics.arrays import Bools, Floats
 from ..metrics.blocks import separation
+from .cells import ClassKey
 from .classes import Labels, holds_classes
+from .headers import side_of
 from .table import Column
 
 BEYOND_LUCK = 2.5  # standard errors
@@ -25,17 +27,8 @@ def holds_calls(column: Column, labels: Labels) -> bool:
 
 def reproduces(scores: Column, classes: Labels) -> bool:
     """Say whether some threshold on the scores gives exactly these two classes."""
-    if len(classes.names) != 2:
-        return False
-    low, high = sorted(
-        (_present(scores.numbers[classes.rows_of([k])]) for k in classes.names), key=_least
-    )
-    if not len(low) or not len(high) or low.max() > high.min():
-        return False
-    # Rounding can put both classes on the threshold, but two values are calls themselves.
-    n_tied = (low == high.min()).sum() + (high == low.max()).sum()
-    varies = low.min() < low.max() or high.min() < high.max()
-    return bool(varies and n_tied <= 0.1 * (len(low) + len(high)))
+    sides = (scores.numbers[classes.rows_of([key])] for key in classes.names)
+    return len(classes.names) == 2 and _separates(*sides)
 
 
 def is_most_probable(columns: Iterable[Column], classes: Labels) -> bool:
@@ -56,6 +49,45 @@ def go_together(one: Labels, other: Labels) -> bool:
     """Say whether the commonest class of one column says something about that of the other."""
     first, second = (c.rows_of([max(c.names, key=c.counts.__getitem__)]) for c in (one, other))
     return abs(signal(first.astype(float), second)) > BEYOND_LUCK
+
+
+def is_related(column: Column, labels: Labels) -> bool:
+    """Say whether a column of numbers or of words says something about the first class."""
+    if not column.is_numeric:
+        return go_together(Labels(column), labels)
+    return abs(signal(column.numbers, labels.rows_of(list(labels.names)[:1]))) > BEYOND_LUCK
+
+
+def marks_right_calls(column: Column, scores: Iterable[Column], labels: Labels) -> bool:
+    """Say whether two values tell which rows some threshold gets right, as "correct" does."""
+    if len(labels.names) != 2 or not column.is_numeric or len(column.cells) < 20:
+        return False
+    calls = (column.numbers == column.span[0]) ^ labels.rows_of(list(labels.names)[:1])
+    return any(_separates(each.numbers[calls], each.numbers[~calls]) for each in scores)
+
+
+def positive_call(calls: Labels, labels: Labels) -> ClassKey | None:
+    """Return the call that means positive, though it be LABEL_1 where the truth has "yes"."""
+    if calls.names.keys() <= {*labels.names, labels.positive_key} or len(calls.names) != 2:
+        return labels.positive_key
+    sides = [{k != -1 and side_of(n): k for k, n in c.names.items()} for c in (calls, labels)]
+    if sides[0].keys() == sides[1].keys() == {False, True}:
+        return sides[0][sides[1][True] == labels.positive_key]
+    positive = labels.rows_of([labels.positive_key])
+    agreeing = (
+        k for k in calls.names if signal(calls.rows_of([k]).astype(float), positive) > BEYOND_LUCK
+    )
+    return next(agreeing, None)
+
+
+def _separates(one: Floats, other: Floats) -> bool:
+    low, high = sorted((_present(one), _present(other)), key=_least)
+    if not len(low) or not len(high) or low.max() > high.min():
+        return False
+    # Rounding can put both classes on the threshold, but two values are calls themselves.
+    n_tied = (low == high.min()).sum() + (high == low.max()).sum()
+    varies = low.min() < low.max() or high.min() < high.max()
+    return bool(varies and n_tied <= 0.1 * (len(low) + len(high)))
 
 
 def _present(values: Floats) -> Floats:

@@ -25,6 +25,7 @@ _COUNTER = _words("id no nr num number index idx name names code key")
 _FOLD = _words(
     "fold folds kfold cvfold foldid split splits repeat repetition rep resample bootstrap"
 )
+_NO, _YES = _words("0 n no neg negative false"), _words("1 y yes pos positive true")
 _SERIAL = _words("no nr nummer numero número numéro")
 _COORDINATE = _words("chr chrom chromosome pos position bp start end lat latitude lon longitude")
 _MODEL = _words("model method algorithm classifier learner estimator tool wflow config predictor")
@@ -73,7 +74,11 @@ def names_coordinate(header: str) -> bool:
 def names_serial_number(header: str) -> bool:
     """Recognise "Patienten-Nr." and "Nr. Probe", but not "no of lesions" or "pred_no"."""
     words = words_of(header)
-    found = not _SERIAL.isdisjoint(words[-1:]) or words[:1] == ["nr"] or header.endswith("#")
+    found = (
+        not _SERIAL.isdisjoint(words[-1:])
+        or words[:1] == ["nr"]
+        or header.endswith(("#", "°", "nummer"))
+    )
     return found and not names_score(header) and "of" not in words
 
 
@@ -98,6 +103,12 @@ def names_identifier(header: str) -> bool:
         words[0].removeprefix(unit) in _COUNTER for unit in _UNIT
     )
     return run_together or set(words) <= _UNIT | _COUNTER
+
+
+def side_of(name: str) -> bool | None:
+    """Say whether a header or a class ends in a word for positive, or one for negative."""
+    last = "".join(tokens_of(name)[-1:])
+    return True if last in _YES else False if last in _NO else None
 
 
 def names_fold(header: str) -> bool:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..metrics.arrays import Bools
 from .cells import is_no_value
 from .classes import Labels
-from .evidence import signal
+from .evidence import is_related
 from .headers import (
     names_coordinate,
     names_fold,
@@ -48,11 +48,11 @@ def codes_among(
             continue
         if names_coordinate(column.header):
             found[column] = "a coordinate"
-        elif names_serial_number(column.header):
+        elif names_serial_number(column.header) or (labels and _recurs_evenly(column, labels)):
             found[column] = "an identifier"
         elif _is_row_index(column, is_first=column is table.columns[0]):
             found[column] = "a row index"
-        elif beside_scores and labels and _are_idle_codes(column, labels):
+        elif labels and _are_idle_codes(column, labels, may_be_large=beside_scores):
             found[column] = "an identifier or a position"
             if before and before.position + 1 == column.position and _are_regions(before, labels):
                 found.setdefault(before, "a coordinate")
@@ -66,7 +66,7 @@ def identifier_columns(table: Table, taken: Collection[Column]) -> list[Column]:
         column
         for column in free
         if not names_row_index(column.header)
-        and (names_identifier(column.header) or names_serial_number(column.header))
+        and (names_identifier(column.header) or _is_serial_number(column))
     ] + [column for column in free if column is table.columns[0] and names_row_index(column.header)]
 
 
@@ -86,19 +86,35 @@ def counts_rows(column: Column) -> bool:
     return len(column.cells) > 2 and bool((np.diff(column.numbers) == 1).all())
 
 
+def _is_serial_number(column: Column) -> bool:
+    return names_serial_number(column.header) and (column.is_whole or not column.is_numeric)
+
+
+def _recurs_evenly(column: Column, labels: Labels) -> bool:
+    """Say whether many values each have as many rows, all of one class, as in a long table."""
+    codes, distinct = pd.factorize(column.numbers, use_na_sentinel=False)
+    sizes = np.bincount(codes)
+    if len(distinct) < _ENOUGH_ROWS or not 1 < sizes.min() == sizes.max():
+        return False
+    in_class = np.bincount(codes, labels.rows_of(list(labels.names)[:1]))
+    return bool(np.isin(in_class, (0, sizes[0])).all())
+
+
 def _is_row_index(column: Column, *, is_first: bool) -> bool:
     is_long_enough = len(column.cells) >= _ENOUGH_ROWS or (is_first and column.numbers[0] in (0, 1))
     return is_long_enough and counts_rows(column)
 
 
-def _are_idle_codes(column: Column, labels: Labels) -> bool:
+def _are_idle_codes(column: Column, labels: Labels, *, may_be_large: bool) -> bool:
     """Say whether numbers are large or leave no gaps, hardly repeat, and know nothing."""
     values = column.numbers[~np.isnan(column.numbers)]
     n_distinct = len(pd.unique(values))
     if n_distinct < max(_ENOUGH_ROWS, 0.9 * len(values)):
         return False
-    are_codes = np.median(values) >= _LARGE_CODE or np.ptp(values) + 1 == n_distinct
-    return bool(are_codes) and _knows_nothing(column, labels)
+    are_codes = (may_be_large and np.median(values) >= _LARGE_CODE) or np.ptp(
+        values
+    ) + 1 == n_distinct
+    return bool(are_codes) and not is_related(column, labels)
 
 
 def _are_regions(column: Column, labels: Labels) -> bool:
@@ -107,9 +123,5 @@ def _are_regions(column: Column, labels: Labels) -> bool:
         column.is_whole
         and low >= 1
         and 5 < high <= _MOST_CHROMOSOMES
-        and _knows_nothing(column, labels)
+        and not is_related(column, labels)
     )
-
-
-def _knows_nothing(column: Column, labels: Labels) -> bool:
-    return abs(signal(column.numbers, labels.rows_of(list(labels.names)[:1]))) < 2.5

@@ -36,6 +36,8 @@ def find_layout(rows: Sequence[Row], *, ragged: bool) -> Layout | None:
         if not _is_comment(row) and body.has(row):
             break
         headers = _uncommented(row)
+        if headers[-1] == "distribution":  # Weka's one name for a column of each class
+            headers += ["" for _ in range(len(headers), body.width)]
         shifted = ragged and sum(map(bool, headers)) > 1 and body.has_row_names(headers)
         headers = ["", *headers] if shifted else headers
         if body.could_be_headed_by(headers):

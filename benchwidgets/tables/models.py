@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..metrics.labels import list_labels
-from .advice import ChoiceError, Fix, Remark
+from .advice import ChoiceError, Remark
 from .cells import ClassKey
 from .classes import Labels
-from .evidence import go_together, holds_calls, is_most_probable, reproduces
-from .headers import names_only_truth, names_score, names_truth
+from .confidence import about_confidence, could_be_confidence
+from .evidence import holds_calls, is_most_probable, marks_right_calls, reproduces
 from .identifiers import bookkeeping, codes_among
 from .probabilities import Distribution, match_classes, summing_to_one
 from .request import Request
@@ -82,7 +82,7 @@ class _Search:
             self._gather_distributions(self.labels, named)
             if wrong := [c for c in self.columns if not holds_calls(c, self.labels)]:
                 raise ChoiceError(
-                    f"In {self.table.name}, {wrong[0].name!r} is neither a column of predicted "
+                    f"{self.table.name}: {wrong[0].name!r} is neither a column of predicted "
                     "classes nor one of a set of probabilities that sum to 1.",
                     "scores",
                 )
@@ -150,6 +150,7 @@ class _Search:
     def _sort_out_calls(self, labels: Labels) -> None:
         """Set aside calls that follow from scores. Calls in words are models if nothing else is."""
         scores = [column for column in self.columns if column not in self.calls]
+        probabilities = [c for each in self.distributions for c in each.columns.values()]
         for column in self.calls:
             called = labels.calls_in(column)
             sources = [c.name for c in scores if reproduces(c, called)] + [
@@ -160,6 +161,8 @@ class _Search:
             ]
             if sources:
                 self._set_aside({column: f"the calls of {sources[0]!r}"})
+            elif marks_right_calls(column, scores + probabilities, labels):
+                self._set_aside({column: "whether the call was right"})
             elif (
                 column in self.unused and (scores or self.distributions) and self.request.is_binary
             ):
@@ -182,7 +185,7 @@ class _Search:
         if self.request.confidence_of is not None:
             calls = self.table.find(self.request.confidence_of, "confidence_of")
             if self.request.scores is None:
-                others = [c for c in self.columns if not _could_be_confidence(c, labels)]
+                others = [c for c in self.columns if not could_be_confidence(c, labels)]
                 self._set_aside(dict.fromkeys(others, "no confidence: not from 1/2 to 1"))
             return found + [Model(c.name, "confidence", [c, calls]) for c in self.columns]
         self._question_confidence(labels)
@@ -199,42 +202,14 @@ class _Search:
 
     def _question_confidence(self, labels: Labels) -> None:
         """Stop at a score that is confidence in a call, or only say so if the user named it."""
-        scores = [c for c in self.columns if c not in self.calls]
-        for column in (c for c in scores if _could_be_confidence(c, labels)):
-            for calls in self.calls:
-                if self._is_call_behind(calls, labels, scores):
-                    remark = self._about_confidence(column, calls, labels)
-                    if self.request.scores is None:
-                        raise ChoiceError(remark.said, remark.argument, remark.fixes)
-                    self.notices.append(remark)
-                    return
-
-    def _is_call_behind(self, column: Column, labels: Labels, scores: Sequence[Column]) -> bool:
-        called = labels.calls_in(column)
-        if len(called.names) < 2 or self.unused.get(column, "").startswith("the calls of"):
-            return False
-        is_named = names_score(column.header) or names_truth(column.header)
-        return (is_named or go_together(called, labels)) and not any(
-            reproduces(score, called) for score in scores
-        )
-
-    def _about_confidence(self, column: Column, calls: Column, labels: Labels) -> Remark:
-        said = (
-            f"In {self.table.name}, {column.name!r} never falls below 1/{len(labels.names)}, so it "
-            "looks like confidence in the class that was called, whose AUC would mean nothing."
-        )
-        truth = labels.column
-        is_sure = self.request.label or names_only_truth(truth.header) or names_score(calls.header)
-        if not is_sure:
-            either = f"Either of {truth.name!r} and {calls.name!r} could be the call."
-            return Remark(f"{said} {either}", argument="label")
-        if len(labels.names) > 2:
-            fix = Fix(f"evaluate the calls in {calls.name!r}", {"task": "multiclass"})
-            return Remark(
-                f"{said} There is no score for each class to set against the rest.", [fix]
-            )
-        fix = Fix(f"read it as confidence in {calls.name!r}", {"confidence_of": calls.name})
-        return Remark(said, [fix])
+        scores = [column for column in self.columns if column not in self.calls]
+        others = [c for c in self.free if not self.unused.get(c, "").startswith("the calls of")]
+        if remark := about_confidence(scores, others, labels, self.request):
+            if self.request.scores is None:
+                raise ChoiceError(
+                    f"{self.table.name}: {remark.said}", remark.argument, remark.fixes
+                )
+            self.notices.append(remark)
 
     def _set_aside(self, reasons: dict[Column, str]) -> None:
         self.unused |= reasons
@@ -259,10 +234,3 @@ def _why_no_scores(column: Column) -> str:
     if column.is_numeric:
         return bookkeeping(column)
     return (bookkeeping(column) or "text") if column.sample else "no values"
-
-
-def _could_be_confidence(column: Column, labels: Labels) -> bool:
-    """Say whether values lie from 1/k to 1. Ages run from 50 to 100 too, so those need a name."""
-    low, high = column.span
-    whole = 100 if high > 1 and names_score(column.header) else 1
-    return low / whole >= 1 / max(2, len(labels.names)) - 0.005 and high <= whole

@@ -12,6 +12,7 @@ from ..metrics.labels import list_labels
 from .advice import ChoiceError, Fix, Remark
 from .cells import tidy
 from .classes import Labels
+from .evidence import positive_call
 from .models import Model
 from .scores import read_scores
 from .table import Column, Table
@@ -51,20 +52,22 @@ def _scores(table: Table, column: Column) -> Output:
     return Output(values, {column: np.isnan(values)}, notes, notices)
 
 
-def _calls(table: Table, column: Column, labels: Labels) -> Output:
+def _calls(table: Table, column: Column, labels: Labels, *, may_differ: bool = False) -> Output:
     called = labels.calls_in(column)
+    positive = positive_call(called, labels) if may_differ else labels.positive_key
     known = {*labels.names, labels.positive_key}
-    if strays := [key for key in called.names if key not in known]:
+    is_translated = positive is not None and positive not in known
+    if not is_translated and (strays := [key for key in called.names if key not in known]):
         problem = f"is not one of the labels {list_labels(list(labels.names.values()))}"
         described = table.describe(column, called.rows_of(strays), problem)
         raise ValueError(f"{described} Correct it, or empty the cell.")
-    values = called.rows_of([labels.positive_key]).astype(float)
-    note = f"{column.name!r} holds calls, read as 1 for {labels.positive_name!r} and 0 otherwise."
-    return Output(values, {column: called.missing}, [note])
+    name = called.names.get(positive, labels.positive_name) if positive is not None else ""
+    note = f"In {column.name!r}, {name!r} was read as a positive call."
+    return Output(called.rows_of([positive]).astype(float), {column: called.missing}, [note])
 
 
 def _confidence(table: Table, column: Column, calls: Column, labels: Labels) -> Output:
-    scores, called = _scores(table, column), _calls(table, calls, labels)
+    scores, called = _scores(table, column), _calls(table, calls, labels, may_differ=True)
     if len(labels.names) > 2:
         raise ChoiceError(
             f"{table.name} has {len(labels.names)} classes, so confidence in one of them gives no "
@@ -80,7 +83,7 @@ def _confidence(table: Table, column: Column, calls: Column, labels: Labels) -> 
         f"probability of {labels.positive_name!r}."
     )
     missing = {**scores.missing, **called.missing}
-    return Output(values, missing, [*scores.notes, note], scores.notices)
+    return Output(values, missing, [*scores.notes, *called.notes, note], scores.notices)
 
 
 def _probabilities(table: Table, model: Model, labels: Labels) -> Output:

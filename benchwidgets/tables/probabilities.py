@@ -11,12 +11,11 @@ from .advice import ChoiceError, Remark
 from .cells import ClassKey, class_key
 from .classes import MOST_CLASSES, Labels
 from .evidence import BEYOND_LUCK, is_most_probable, signal
-from .headers import tokens_of
+from .headers import side_of, tokens_of
 from .table import Column, Table
 
 _ROUNDING = 0.00501  # of a probability with two decimals
 _MOST_ROUNDING = 0.05
-_SIDES = ({"0", "neg", "negative", "no", "false"}, {"1", "pos", "positive", "yes", "true"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,11 +121,10 @@ def _by_name(columns: Sequence[Column], labels: Labels, shared: int) -> dict[Cla
     named = {found[0]: column for column in columns if (found := _class_named(column, labels))}
     if len(named) == len(columns):  # the truth may have further classes, such as "uncertain"
         return named
-    positive = labels.assumed_positive()
-    if len(columns) == len(labels.names) == 2 and positive is not None:
-        sides = [[c for c in columns if side & set(tokens_of(c.header)[-1:])] for side in _SIDES]
-        if all(sides):
-            return {key: sides[key == positive][0] for key in labels.names}
+    by_side = {side_of(column.header): column for column in columns}
+    sides = {key: key != -1 and side_of(name) for key, name in labels.names.items()}
+    if len(columns) == len(sides) and by_side.keys() == set(sides.values()) == {False, True}:
+        return {key: by_side[side] for key, side in sides.items()}
     return {}
 
 

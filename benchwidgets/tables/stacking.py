@@ -13,9 +13,10 @@ from ..metrics.blocks import areas, prevalences
 from ..metrics.labels import list_labels
 from .advice import Fix, Remark
 from .classes import Labels
-from .evidence import holds_calls
-from .headers import names_fold, names_model, names_row_index, words_of
+from .evidence import holds_calls, is_related
+from .headers import names_fold, names_model, names_row_index, names_score, words_of
 from .identifiers import identifier_columns
+from .roles import Roles
 from .rows import Rows
 from .table import Column
 
@@ -63,7 +64,7 @@ def _repeating_unit(rows: Rows, truth: Ints) -> _Split | None:
     roles = rows.roles
     named = identifier_columns(roles.table, [roles.truth, *_model_columns(rows)])
     named = [c for a, c in roles.named.items() if a in ("sample_id", "group")] + named
-    others = [c for c in roles.models.unused if c not in named and not c.is_numeric]
+    others = [c for c in roles.models.unused if c not in named and (c.is_whole or not c.is_numeric)]
     sharing, repeating = list[_Split](), list[_Split]()
     n_classes = len(roles.labels.names) if roles.labels else 0
     fewest = max(20, len(rows) / _MOST_BLOCKS, 3 * n_classes)  # fewer would be subtypes
@@ -104,11 +105,19 @@ def _blocks(rows: Rows, unit: _Split | None) -> list[_Split]:
             continue
         codes, names = pd.factorize(Labels(column).row_names()[rows.positions])
         is_few = 2 <= len(names) <= min(_MOST_BLOCKS, max(2, len(rows) / _FEWEST_IN_A_BLOCK))
-        in_runs = np.count_nonzero(np.diff(codes)) < len(names)
-        is_calls = roles.labels and not in_runs and holds_calls(column, roles.labels)
-        if is_few and (in_runs or column not in models) and not is_calls:
+        if is_few and (
+            np.count_nonzero(np.diff(codes)) < len(names) or not _predicts(column, roles, models)
+        ):
             found.append(_Split(column, codes, list(names)))
     return found
+
+
+def _predicts(column: Column, roles: Roles, models: set[Column]) -> bool:
+    """Say whether a column is grades or calls, whose blocks differ because they know the truth."""
+    if roles.labels is None:
+        return column in models
+    is_output = column in models or names_score(column.header) or holds_calls(column, roles.labels)
+    return is_output and (len(roles.labels.names) > 2 or is_related(column, roles.labels))
 
 
 def _are_folds(split: _Split) -> bool:

@@ -35,7 +35,7 @@ def choose_truth(table: Table, taken: Collection[Column], request: Request) -> C
     found = [column for column in possible if names_truth(column.header)]
     if not request.is_binary:
         found = found or [column for column in possible if not names_score(column.header)]
-    elif not found and _is_regression(free):
+    elif not found and request.pos_label is None and _is_regression(free):
         possible = []
     else:
         found = _with_two_classes(found, possible, request)
@@ -48,7 +48,9 @@ def choose_truth(table: Table, taken: Collection[Column], request: Request) -> C
     if found:
         names = list_labels([column.name for column in found])
         problem = f"several columns that could be the true {kind}: {names}"
-    fixes = [] if found or not request.is_binary else _other_task(possible, free)
+    fixes = []
+    if request.is_binary:
+        fixes = _not_own_call(table, found) if found else _other_task(possible, free)
     raise ChoiceError(f"{table.name} has {problem}. {table.listing}", "label", fixes)
 
 
@@ -76,6 +78,21 @@ def other_tasks(table: Table, labels: Labels) -> list[Fix]:
         return [_MULTICLASS if summing_to_one(others, labels) else _REGRESSION]
     has_models = any(holds_calls(c, labels) for c in others) or summing_to_one(others, labels)
     return [_MULTICLASS] if has_models else []
+
+
+def _not_own_call(table: Table, found: Sequence[Column]) -> list[Fix]:
+    """Suggest the one candidate that no score reproduces, if there is just one."""
+    scores = [c for c in table.columns if c.is_numeric and not bookkeeping(c)]
+    left = [
+        c
+        for c in map(Labels, found[:10])
+        if _could_be_luck(c) or not any(reproduces(s, c) for s in scores)
+    ]
+    return [_as_truth(left[0].column)] if len(left) == 1 else []
+
+
+def _as_truth(column: Column) -> Fix:
+    return Fix(f"take {column.name!r} as the true class", {"label": column.name})
 
 
 def _other_task(possible: Sequence[Column], free: Sequence[Column]) -> list[Fix]:
@@ -108,8 +125,8 @@ def _is_two_class(column: Column, strays: float = 0) -> bool:
 
 def _is_regression(columns: Sequence[Column]) -> bool:
     """Say whether predictions follow a true quantity, so that a column such as sex is no truth."""
-    for true in (c for c in columns if names_only_truth(c.header) and c.is_numeric):
-        for predicted in (c for c in columns if names_score(c.header) and c.is_numeric):
+    for true in (c for c in columns if names_truth(c.header) and c.is_numeric):
+        for predicted in (c for c in columns if c is not true and c.is_numeric):
             pair = np.array([true.numbers, predicted.numbers])
             pair = pair[:, np.isfinite(pair).all(axis=0)]
             with np.errstate(all="ignore"):
@@ -135,13 +152,11 @@ def _refuse_own_call(table: Table, labels: Labels, possible: Sequence[Column]) -
     ]
     if rivals:
         raise ChoiceError(
-            f"In {table.name}, {labels.column.name!r} follows exactly from "
+            f"{table.name}: {labels.column.name!r} follows exactly from "
             f"{list_labels([c.name for c in sources[0]])}, so it looks like the model’s own call. "
             f"The true class could be {list_labels([c.name for c in rivals])}.",
             "label",
-            [Fix(f"take {c.name!r} as the true class", {"label": c.name}) for c in rivals]
-            if len(rivals) == 1
-            else [],
+            [_as_truth(rivals[0])] if len(rivals) == 1 else [],
         )
 
 

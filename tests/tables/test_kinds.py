@@ -154,6 +154,40 @@ def test_confidence_is_recognised_by_its_values(whole):
         bw.read_predictions(frame.rename(columns={"truth": "churn", "top": "Label"}))
 
 
+@pytest.mark.parametrize("calls", [("LABEL_1", "LABEL_0"), ("yes", "no"), ("sick", "fine")])
+def test_confidence_is_recognised_when_the_calls_have_other_names(calls):
+    _, y, p = simulated()
+    top = np.where(p > 0.5, *calls)
+    frame = pd.DataFrame({"gold": y * 1, "out": top, "score": np.maximum(p, 1 - p)})
+    found = bw.read_predictions(frame, **following_advice(frame))
+    np.testing.assert_allclose(found.scores["score"], p, atol=1e-12)
+
+
+def test_what_follows_from_a_score_is_neither_model_nor_truth_nor_identifier():
+    _, y, p = simulated()
+    columns = {"truth": y * 1, "response": (p > 0.5) * 1, "correct": ((p > 0.5) == y) * 1}
+    frame = pd.DataFrame({**columns, "RF (No)": (1 - p).round(2), "RF (Yes)": p.round(2)})
+    found = bw.read_predictions(frame, **following_advice(frame))
+    assert (found.label, list(found.scores), found.notices) == ("truth", ["RF (Yes)"], ())
+
+
+def test_one_header_may_stand_over_all_of_a_distribution():
+    text = (CASES / "starred.csv").read_text().replace("distribution,", "distribution")
+    assert aucs(bw.read_predictions(io.StringIO(text), pos_label="2:yes")) == {
+        "distribution": RIGHT
+    }
+
+
+def test_numbers_may_mark_the_training_rows_and_the_samples():
+    frame = pd.read_csv(CASES / "train-and-test.csv").sample(frac=1, random_state=0)
+    frame["fitted"] = (frame.pop("split") == "train") * 1
+    assert following_advice(frame) == {"where": {"fitted": "0"}}
+    frame = pd.read_csv(CASES / "long.csv")
+    frame["variant"] = frame.pop("sample").str[1:].astype(int) * 13
+    found = bw.read_predictions(frame, **following_advice(frame))
+    assert aucs(found) == {"forest": RIGHT, "linear": 0.7037}
+
+
 def test_a_high_score_with_its_own_calls_is_no_confidence():
     _, y, p = simulated()
     frame = pd.DataFrame({"truth": y * 1, "pred": (p > 0.5) * 1, "score": 0.5 + p / 2})
