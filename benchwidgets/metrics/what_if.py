@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import Floats
 from .curves import Sweep, risks_of
 from .outline import once_per_sweep
-from .reliability import CalibrationSummary, summary_of
+from .reliability import CalibrationSummary, smooth_curve, summary_of
 from .risks import Risks
 from .smoothing import spaced
 
@@ -40,12 +40,21 @@ class Scenario:
 
     @cached_property
     def summary(self) -> CalibrationSummary:
-        found = summary_of(self.risks)
         if not self.is_moved:
-            return found
+            return _summary(self.sweep) if self.prevalence is None else summary_of(self.risks)
         # From the logits as they were, since a float cannot hold a probability far out towards 1.
-        slope = _slope(self.sweep) if self.prevalence is None else self._unmoved.slope
-        return replace(found, slope=slope / self.stretch)
+        slope = _summary(self.sweep).slope if self.prevalence is None else self._unmoved.slope
+        return replace(summary_of(self.risks), slope=slope / self.stretch)
+
+    @cached_property
+    def groups(self) -> tuple[Floats, Floats, Floats]:
+        """The mean probability, share of positives and size of ten groups of equal size."""
+        return self.risks.grouped()
+
+    @cached_property
+    def curve(self) -> tuple[Floats, Floats]:
+        """Probabilities along the smooth curve, and the share of positives at each."""
+        return smooth_curve(self.risks)
 
     @cached_property
     def totals(self) -> tuple[float, float]:
@@ -73,8 +82,8 @@ def class_shares(risks: Risks, edges: Floats) -> tuple[Floats, Floats]:
 
 
 @once_per_sweep
-def _slope(sweep: Sweep) -> float:
-    return risks_of(sweep).slope
+def _summary(sweep: Sweep) -> CalibrationSummary:
+    return summary_of(risks_of(sweep))
 
 
 @once_per_sweep

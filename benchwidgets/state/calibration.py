@@ -1,21 +1,26 @@
 """What a calibration widget shows: the shared predictions, and a what-if of its own."""
 
 from functools import partial
+from math import ceil, floor, log10
 
-from ..metrics.arrays import number
+import numpy as np
+
+from ..metrics.arrays import Floats, number
 from ..metrics.what_if import Scenario
 from .base import Setting, memo
+from .probabilities import RARE
+from .scales import ScoreAxis
 from .threshold import ThresholdState
 from .view import ClassifierView
 
-MOST_SHIFT, MOST_STRETCH = 10.0, 10.0
+_SMALLEST_POWER = -6
 
 
 class CalibrationView(ClassifierView):
     """The what-if is kept here, so that linked widgets go on showing the real predictions."""
 
-    shift = Setting(partial(number, low=-MOST_SHIFT, high=MOST_SHIFT), 0.0)
-    stretch = Setting(partial(number, low=1 / MOST_STRETCH, high=MOST_STRETCH), 1.0)
+    shift = Setting(partial(number, low=-10, high=10), 0.0)
+    stretch = Setting(partial(number, low=0.1, high=10), 1.0)
 
     @property
     def is_what_if(self) -> bool:
@@ -46,3 +51,27 @@ def as_shown(state: ThresholdState, view: CalibrationView) -> Scenario:
         return as_predicted(state, state.model)
     inputs = state.sweep_of(state.model, observed=True), state.prevalence, view.shift, view.stretch
     return memo(view, "risks", inputs, lambda: Scenario(*inputs))
+
+
+def calibration_axis(state: ThresholdState, view: CalibrationView) -> ScoreAxis:
+    """Return the range of both axes: by default logarithmic where most probabilities are tiny.
+
+    The real probabilities choose it, so that it holds still, unless a what-if needs more room.
+    """
+    real, shown = as_observed(state, state.model), as_shown(state, view)
+    scale, (predicted, _, n) = state.score_scale, real.groups
+    if scale == "auto":
+        scale = "log" if 0 < np.average(predicted, weights=n) < RARE else "linear"
+    if scale == "logit":
+        return ScoreAxis(scale, _decade_below(predicted), 1 - _decade_below(1 - predicted))
+    highest = max(real.risks.values[-1], shown.risks.values[-1], shown.groups[1].max())
+    highest = 1 if "compare" in view.shown else max(highest, shown.risks.smooth.fitted.max())
+    if scale == "log":
+        low = _decade_below(predicted)
+        return ScoreAxis(scale, low, 10.0 ** ceil(log10(max(highest, 10 * low))))
+    return ScoreAxis(scale, 0.0, next(end for end in (0.1, 0.2, 0.5, 1.0) if highest <= end))
+
+
+def _decade_below(shares: Floats) -> float:
+    least = shares[shares > 0].min(initial=0.1)
+    return 10.0 ** max(floor(log10(least) - 0.3), _SMALLEST_POWER)

@@ -4,12 +4,12 @@ from functools import cache
 
 from ..metrics.strategies import Strategies, strategies_of
 from .base import Setting, memo, one_of
-from .probabilities import has_probabilities, obstacle, probability_models
+from .probabilities import RARE, has_probabilities, obstacle, probability_models
+from .scales import ScoreAxis
 from .threshold import ThresholdState
 from .view import ClassifierView
 
 AXIS_ENDS = (1.0, 0.5, 0.2, 0.1)
-RARE = 0.02  # below this prevalence, what matters happens within the first steps of a linear axis
 _MANTISSAS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
 
 
@@ -19,17 +19,27 @@ class DecisionView(ClassifierView):
     highest_threshold = Setting(one_of(AXIS_ENDS), 1.0)
 
 
-def lowest_power(state: ThresholdState) -> int | None:
-    """Return the power of ten at which a logarithmic axis starts, or None for a linear one."""
+def decision_axis(state: ThresholdState, view: DecisionView) -> ScoreAxis:
+    """Return the axis of thresholds: by default logarithmic where positives are rare."""
+    scale, stops = state.score_scale, exchange_stops(state, view)
+    if scale == "auto":
+        scale = "linear" if _lowest_power(state) is None else "log"
+    if scale == "linear":
+        return ScoreAxis(scale, 0.0, view.highest_threshold)
+    return ScoreAxis(scale, stops[0], view.highest_threshold if scale == "log" else stops[-1])
+
+
+def _lowest_power(state: ThresholdState) -> int | None:
+    """Return the power of ten that thresholds start from, or None if whole percentages will do."""
     share = state.sweep.prevalence
     if not 0 < share < RARE:
         return None
     return next((power for power in range(-3, -9, -1) if 5 * 10.0**power <= share), -9)
 
 
-def threshold_stops(state: ThresholdState, view: DecisionView) -> list[float]:
+def exchange_stops(state: ThresholdState, view: DecisionView) -> list[float]:
     """Return round exchange rates. Unlike a mere cut, these matter even between two scores."""
-    return _stops(lowest_power(state), view.highest_threshold)
+    return _stops(_lowest_power(state), view.highest_threshold)
 
 
 @cache
@@ -45,7 +55,7 @@ def _stops(power: int | None, highest: float) -> list[float]:
 
 def at_every_stop(state: ThresholdState, view: DecisionView) -> Strategies:
     """Compare the models at the slider's stops. At least one must give probabilities."""
-    return _compared(view, state, "stops", threshold_stops(state, view))
+    return _compared(view, state, "stops", exchange_stops(state, view))
 
 
 def at_the_threshold(state: ThresholdState) -> Strategies | None:

@@ -2,8 +2,10 @@
 
 from ..metrics.curves import why_not_probabilities
 from ..metrics.labels import list_labels
-from .notices import notices
+from .notices import about_the_data
 from .threshold import ThresholdState
+
+RARE = 0.02  # below this share, all that matters lies in the first steps of a linear axis
 
 
 def obstacle(state: ThresholdState, model: str) -> str:
@@ -34,7 +36,7 @@ def probability_notices(state: ThresholdState) -> list[str]:
     if reason := obstacle(state, state.model):
         named = f"{state.model}: {reason}" if len(state.models) > 1 else reason
         return [f"{named} Or choose another model." if usable else named]
-    found = notices(state)
+    found = about_the_data(state)
     if others := [model for model in state.models if model not in usable]:
         found.append(
             f"Left out, because their scores are not probabilities: {list_labels(others)}. "

@@ -23,6 +23,7 @@ from ..panels.probabilities.calibration_numbers import (
 )
 from ..panels.probabilities.calibration_plot import CalibrationPlot
 from ..panels.probabilities.sections import prevalence_section, uncertainty_section
+from ..panels.threshold.axes import axes
 from ..panels.threshold.naming import class_names
 from ..state.calibration import CalibrationView, as_predicted, as_shown
 from ..state.probabilities import has_probabilities, require_probabilities
@@ -52,7 +53,8 @@ class CalibrationExplorer(ThresholdWidget[ThresholdState]):
         The patient, chromosome or other unit that each row belongs to. The band allows for them
         while "uncertainty" is unfolded, and its legend says whether it does.
     show : str or list of str, optional
-        What to unfold at first: "threshold", "points", "prevalence", "compare" and "uncertainty".
+        What to unfold at first: "threshold", "points", "prevalence", "compare", "uncertainty"
+        and "axes".
 
     Examples
     --------
@@ -105,7 +107,7 @@ class CalibrationExplorer(ThresholdWidget[ThresholdState]):
         for model in require_probabilities(state):
             is_selected = model == state.model
             found = as_shown(state, self._view) if is_selected else as_predicted(state, model)
-            points = dict(zip(("predicted", "observed", "n"), found.risks.grouped(), strict=True))
+            points = dict(zip(("predicted", "observed", "n"), found.groups, strict=True))
             about = {"model": model, "shift": found.shift, "stretch": found.stretch}
             frames.append(pd.DataFrame(about | points))
         return pd.concat(frames, ignore_index=True)
@@ -138,6 +140,7 @@ class CalibrationExplorer(ThresholdWidget[ThresholdState]):
             obstacle=lambda: "" if has_probabilities(state) else "This needs probabilities.",
             above=lambda: [note(real).only_when(lambda: view.is_what_if)],
         )
+        sections["axes"] = Section("Axes", lambda: axes(state, view, has_roc=False))
         return sections
 
     def _caption(self) -> str:

@@ -11,7 +11,7 @@ from .. import datasets
 from ..panels.kit.panel import Panel, Swap, cards
 from ..panels.kit.readouts import Notices, Text
 from ..panels.kit.sections import Section, folded
-from ..panels.probabilities.decision_controls import axis_choice, decision_toolbar
+from ..panels.probabilities.decision_controls import decision_axes, decision_toolbar
 from ..panels.probabilities.decision_numbers import (
     decision_notices,
     decision_numbers,
@@ -50,7 +50,7 @@ class DecisionCurveExplorer(ThresholdWidget[ThresholdState]):
     groups : array-like, optional
         The patient, chromosome or other unit that each row belongs to.
     show : str or list of str, optional
-        What to unfold at first: "prevalence", "compare" and "uncertainty".
+        What to unfold at first: "prevalence", "compare", "uncertainty" and "axes".
 
     Examples
     --------
@@ -105,7 +105,7 @@ class DecisionCurveExplorer(ThresholdWidget[ThresholdState]):
             Notices(lambda: decision_notices(state)),
             cards(plot, decision_numbers(state)),
             Text(lambda: where_it_helps(state, view)),
-            *folded(view, self._sections(), beside=[axis_choice(view)]),
+            *folded(view, self._sections()),
         ]
 
     def _sections(self) -> dict[str, Section]:
@@ -121,6 +121,7 @@ class DecisionCurveExplorer(ThresholdWidget[ThresholdState]):
             sections["compare"] = table
         measures = ["net_benefit", "recall", "fpr"]
         sections["uncertainty"] = uncertainty_section(state, view, measures, [], obstacle)
+        sections["axes"] = Section("Axes", lambda: decision_axes(state, view))
         return sections
 
     def _caption(self) -> str:

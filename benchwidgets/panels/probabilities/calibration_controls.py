@@ -10,7 +10,7 @@ from ..kit.panel import Panel, controls
 from ..kit.readouts import Text
 from ..kit.words import percent, quantity
 from ..threshold.naming import class_names
-from ..threshold.toolbar import toolbar
+from ..threshold.toolbar import threshold_control
 
 _SHIFTS = [step / 10 for step in range(-30, 31)]
 _STRETCHES = [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9]
@@ -63,7 +63,7 @@ def threshold_reading(state: ThresholdState, view: CalibrationView) -> list[Pane
             f"{quantity(100 * share, 2)}% are {class_names(state)[0]}."
         )
 
-    return [toolbar(state), Text(sentence, "bw-sentence")]
+    return [controls(threshold_control(state)), Text(sentence, "bw-sentence")]
 
 
 def _shift(shift: float) -> str:

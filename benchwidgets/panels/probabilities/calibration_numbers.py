@@ -87,7 +87,7 @@ def group_table(state: ThresholdState, view: CalibrationView) -> TableCard:
         body = [
             [str(position), quantity(n), percent(predicted), percent(observed)]
             for position, (predicted, observed, n) in enumerate(
-                zip(*shown.risks.grouped(), strict=True), start=1
+                zip(*shown.groups, strict=True), start=1
             )
         ]
         note = (

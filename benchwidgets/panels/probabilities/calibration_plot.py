@@ -1,31 +1,29 @@
 """The calibration plot, with each class's probabilities beneath it."""
 
-from math import ceil, floor, log10
 from typing import Any
 
 import numpy as np
 
 from ...metrics import Band
 from ...metrics.arrays import Floats
-from ...metrics.reliability import smooth_band, smooth_curve
+from ...metrics.reliability import smooth_band
 from ...metrics.risks import Risks
 from ...metrics.what_if import Scenario, class_shares
-from ...state.base import memo
-from ...state.calibration import CalibrationView, as_observed, as_predicted, as_shown
-from ...state.decisions import RARE
+from ...state.calibration import CalibrationView, as_predicted, as_shown, calibration_axis
 from ...state.probabilities import has_probabilities, probability_models
+from ...state.scales import ScoreAxis
 from ...state.threshold import ThresholdState, uncertainty_of
 from ..kit import shapes, theme
 from ..kit.grips import Grips
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import percent, shorten
+from ..kit.words import model_names, percent, short_names
+from ..threshold.axes import move_threshold
 from ..threshold.naming import at_prevalence, class_names
-from .axes import NOT_PROBABILITIES, above_a_strip, cut_off, probability_span
+from .spans import NOT_PROBABILITIES, above_a_strip, cut_off, probability_span
 
 _STRIP = 0.22  # of the plot's height
 _BASELINE, _TALLEST, _N_BARS = 0.095, 0.085, 50
-_RAREST_POWER = -6
 _ROWS_UNASKED = 200_000
 
 
@@ -55,7 +53,14 @@ class CalibrationPlot(Plot):
     def draw(self) -> None:
         state, view = self.state, self.view
         shown = as_shown(state, view) if has_probabilities(state) else None
-        inputs = state.predictions, state.model, view.shown, view.level, view.by_group
+        inputs = (
+            state.predictions,
+            state.model,
+            state.score_scale,
+            view.shown,
+            view.level,
+            view.by_group,
+        )
         if self.changed("curves", shown, *inputs):
             self._keys = self._draw_curves(shown) if shown else self._draw_nothing()
         self._draw_guide(shown)
@@ -63,7 +68,7 @@ class CalibrationPlot(Plot):
         self.caption(what + at_prevalence(state), self._keys)
 
     def _draw_nothing(self) -> list[LegendKey]:
-        self.set_axes(*_spans(0, 1))
+        self.set_axes(*_spans(ScoreAxis("linear", 0, 1)))
         self.clear(self._backdrop, self._bars, self._band, self._diagonal, self._others)
         self.clear(self._real, self._curve, self._groups, self._stamp)
         self.pin(self._message, 0.5, 0.6, text=[NOT_PROBABILITIES])
@@ -71,18 +76,19 @@ class CalibrationPlot(Plot):
 
     def _draw_curves(self, shown: Scenario) -> list[LegendKey]:
         state, colour = self.state, theme.colour_of(self.state)
-        self.set_axes(*_spans(*_limits(state, shown, "compare" in self.view.shown)))
+        self.set_axes(*_spans(calibration_axis(state, self.view)))
         self.clear(self._message)
         self.pin(self._diagonal, [0, 1], [_STRIP, 1])
-        self.pin(self._curve, *self._line(shown.risks), colors=[colour])
-        predicted, observed, _ = shown.risks.grouped()
+        self.pin(self._curve, *self._line(shown), colors=[colour])
+        predicted, observed, _ = shown.groups
         self.pin(self._groups, *self._inside(predicted, observed))
-        is_cut = min(predicted.min(), observed.min()) < self.x.low
-        groups = "groups of equal size" + ("; on an edge if 0 or beyond it" if is_cut else "")
-        name = "smooth curve" if len(state.models) == 1 else state.model
+        places = np.append(predicted, observed)
+        is_cut = places.min() < self.x.low or places.max() > self.x.high
+        groups = "groups of equal size" + ("; at the edge if beyond it" if is_cut else "")
+        name = "smooth curve" if len(state.models) == 1 else self._name(state.model)
         keys = [LegendKey("line", colour, f"{name}, what if" if shown.is_moved else name, True)]
         if shown.is_moved:
-            self.pin(self._real, *self._line(as_predicted(state, state.model).risks))
+            self.pin(self._real, *self._line(as_predicted(state, state.model)))
             self.pin(self._stamp, 0.03, 0.95, text=["What if"])
             keys.append(LegendKey("line", theme.FAINT, "as really predicted"))
         else:
@@ -102,16 +108,16 @@ class CalibrationPlot(Plot):
         if not (others and "compare" in self.view.shown):
             self.clear(self._others)
             return []
-        lines = [self._inside(*smooth_curve(as_predicted(state, m).risks)) for m in others]
+        lines = [self._inside(*as_predicted(state, m).curve) for m in others]
         colours = [theme.colour_of(state, model) for model in others]
         self.pin(self._others, *shapes.as_rows(lines), colors=colours)
-        return [LegendKey("line", *pair) for pair in zip(colours, others, strict=True)]
+        return [LegendKey("line", theme.colour_of(state, m), self._name(m)) for m in others]
 
     def _draw_band(self, shown: Scenario) -> list[LegendKey]:
         band, how = self._find_band(shown)
         if band is None or np.isnan(band.low).any():
             self.clear(self._band)
-            return []
+            return [LegendKey("none", theme.MUTED, f"No band. {band.note}")] if band else []
         colour = theme.colour_of(self.state)
         around = np.append(band.x, band.x[::-1]), np.append(band.high, band.low[::-1])
         self.pin(self._band, *self._inside(*around), colors=[colour])
@@ -140,7 +146,7 @@ class CalibrationPlot(Plot):
             outlines.append(_BASELINE + side * _TALLEST * np.pad(np.repeat(heights, 2), 1))
         self.pin(self._backdrop, *shapes.boxes(0.003, 1.003, 0.003, _STRIP - 0.003))
         self.pin(self._bars, [np.repeat(edges, 2)] * 2, outlines)
-        positive, negative = (shorten(name, 30) for name in class_names(self.state))
+        positive, negative = short_names(class_names(self.state), 30)
         return [
             LegendKey("solid", theme.POSITIVE, positive),
             LegendKey("solid", theme.NEGATIVE, negative),
@@ -158,9 +164,12 @@ class CalibrationPlot(Plot):
         self.pin(self._guide, *(([x, x, 0], [0, y, y]) if is_on_the_curve else ([x, x], [0, 1])))
         self._grips.place([self.x.from_unit(x)] * 4, self.y.from_unit(np.linspace(0.14, 0.86, 4)))
 
-    def _line(self, risks: Risks) -> tuple[Floats, Floats]:
-        x, y = smooth_curve(risks)
-        x, y = self._inside(x, y)[0], self.y.to_unit(np.maximum(y, 1e-300))
+    def _name(self, model: str) -> str:
+        return model_names(self.state.models, 30)[self.state.models.index(model)]
+
+    def _line(self, scenario: Scenario) -> tuple[Floats, Floats]:
+        x, y = scenario.curve
+        x, y = self._inside(x, y)[0], self.y.to_unit(y)
         return cut_off(x, y, _STRIP - 1e-9, 1 + 1e-9)
 
     def _inside(self, x: Any, y: Any) -> tuple[Floats, Floats]:
@@ -169,31 +178,9 @@ class CalibrationPlot(Plot):
         return self.x.to_unit(np.clip(x, low, high)), self.y.to_unit(np.clip(y, low, high))
 
     def _move_threshold(self, probability: float, _: float) -> None:
-        self.state.threshold = float(f"{probability:.2g}")
+        move_threshold(self.state, self.x, probability)
 
 
-def _spans(low: float, high: float) -> tuple[Span, Span]:
-    upright = probability_span("Share of positives", low, high)
-    return probability_span("Predicted probability", low, high), above_a_strip(upright, _STRIP)
-
-
-def _limits(state: ThresholdState, shown: Scenario, has_others: bool) -> tuple[float, float]:
-    """Return the ends of both axes, which hold the real probabilities and all that is drawn."""
-    real = as_observed(state, state.model).risks
-    low = memo(state, ("lowest risk", state.model), real, lambda: _lowest(real))
-    if has_others:
-        return low, 1.0
-    risks = shown.risks
-    heights = risks.smooth.fitted.max(), risks.grouped()[1].max()
-    highest = max(real.values[-1], risks.values[-1], *heights)
-    if low:
-        return low, 10.0 ** ceil(log10(max(highest, 10 * low)))
-    return low, next(end for end in (0.1, 0.2, 0.5, 1.0) if highest <= end)
-
-
-def _lowest(risks: Risks) -> float:
-    """Return 0, or the start of a logarithmic axis if nearly all probabilities are small."""
-    predicted, _, n = risks.grouped()
-    if not 0 < predicted @ n / n.sum() < RARE:
-        return 0.0
-    return 10.0 ** max(floor(log10(predicted[predicted > 0][0] / 2)), _RAREST_POWER)
+def _spans(axis: ScoreAxis) -> tuple[Span, Span]:
+    upright = probability_span(axis, "Share of positives", 7)
+    return probability_span(axis, "Predicted probability", 4), above_a_strip(upright, _STRIP)

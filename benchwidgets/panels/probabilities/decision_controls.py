@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from ...state.decisions import AXIS_ENDS, DecisionView, select_at_same_rate, threshold_stops
+from ...state.decisions import AXIS_ENDS, DecisionView, exchange_stops, select_at_same_rate
 from ...state.probabilities import has_probabilities
 from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
-from ..kit.controls import Binding, Dropdown, NumberField, Slider, bind
+from ..kit.controls import Binding, Dropdown, NumberField, Slider
 from ..kit.panel import Panel, controls, joined
 from ..kit.readouts import Text
 from ..kit.words import percent
+from ..threshold.axes import axes
 from ..threshold.naming import rule
 
 
@@ -27,7 +28,7 @@ def decision_toolbar(state: ThresholdState, view: DecisionView) -> Panel:
     threshold = Binding(lambda: state.threshold, take)
     box = NumberField("", threshold, lambda value: written_threshold(state.sweep, value))
     main = joined(
-        Slider("Threshold", partial(threshold_stops, state, view), threshold, "ahead"),
+        Slider("Threshold", partial(exchange_stops, state, view), threshold, "ahead"),
         joined(Text(lambda: rule(state)), box, css_class="bw-rule"),
         css_class="bw-main",
     )
@@ -39,7 +40,14 @@ def decision_toolbar(state: ThresholdState, view: DecisionView) -> Panel:
     )
 
 
-def axis_choice(view: DecisionView) -> Panel:
-    """Return the list that narrows the plot to the thresholds that anyone would use."""
+def decision_axes(state: ThresholdState, view: DecisionView) -> list[Panel]:
+    """Return the list of scales, and one that keeps to the thresholds that anyone would use."""
+
+    def narrow(end: float) -> None:
+        view.highest_threshold = end
+        if has_probabilities(state) and state.threshold > end:
+            state.threshold = exchange_stops(state, view)[-1]
+
     ends = {end: percent(end) for end in AXIS_ENDS}
-    return Dropdown("Thresholds up to", ends, bind(view, "highest_threshold"))
+    choice = Dropdown("Thresholds up to", ends, Binding(lambda: view.highest_threshold, narrow))
+    return [controls(choice, *axes(state, view, has_roc=False))]

@@ -8,8 +8,8 @@ from ...state.decisions import (
     DecisionView,
     at_every_stop,
     at_the_threshold,
-    lowest_power,
-    threshold_stops,
+    decision_axis,
+    exchange_stops,
 )
 from ...state.probabilities import has_probabilities, probability_models
 from ...state.stops import round_steps
@@ -18,9 +18,9 @@ from ..kit import shapes, theme
 from ..kit.cursor import Cursor
 from ..kit.plot import MARGINS, LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import quantity, shorten
+from ..kit.words import model_names, quantity
 from ..threshold.naming import at_prevalence
-from .axes import NOT_PROBABILITIES, above_a_strip, cut_off, probability_span
+from .spans import NOT_PROBABILITIES, above_a_strip, cut_off, probability_span
 
 _CURVES, _TRACK, _BAR, _FOOT = 300, 34, 12, 8  # heights in pixels
 _BELOW_ZERO = 0.15, 0.6  # of the height above it: further down, all that matters is that it is harm
@@ -58,7 +58,7 @@ class DecisionPlot(Plot):
 
     def draw(self) -> None:
         state, view = self.state, self.view
-        inputs = state.predictions, state.prevalence, view.highest_threshold
+        inputs = state.predictions, state.prevalence, state.score_scale, view.highest_threshold
         if self.changed("curves", *inputs):
             self._draw_curves()
         if self.changed("selected", state.model, *inputs):
@@ -74,9 +74,8 @@ class DecisionPlot(Plot):
         self.caption("Decision curve" + at_prevalence(state), self._keys)
 
     def _draw_curves(self) -> None:
-        state, power = self.state, lowest_power(self.state)
-        low = 0 if power is None else 10.0**power
-        x = probability_span("Threshold probability", low, self.view.highest_threshold)
+        state = self.state
+        x = probability_span(decision_axis(state, self.view), "Threshold probability", 7)
         sweeps = {model: state.sweep_of(model) for model in probability_models(state)}
         if not sweeps:
             self._lines = {}
@@ -85,7 +84,7 @@ class DecisionPlot(Plot):
             self.clear(self._none, self._all, self._names)
             self.pin(self._message, 0.5, 0.6, text=[NOT_PROBABILITIES])
             return
-        stops = threshold_stops(state, self.view)
+        stops = exchange_stops(state, self.view)
         grid = x.from_unit(np.linspace(0, 1, _N_POINTS + 1)).clip(max=stops[-1])
         found = strategies_of(sweeps, np.union1d(grid, stops))
         self.set_axes(x, above_a_strip(_benefit_span(found, state.sweep.prevalence), self._strip))
@@ -102,13 +101,14 @@ class DecisionPlot(Plot):
     def _draw_models(self) -> list[LegendKey]:
         state, keys = self.state, []
         self.clear(self._selected)
-        for model, thin in zip(state.models, self._others, strict=True):
+        names = model_names(state.models, 30)
+        for model, name, thin in zip(state.models, names, self._others, strict=True):
             self.clear(thin)
             if model in self._lines:
                 colour, is_selected = theme.colour_of(state, model), model == state.model
                 mark = self._selected if is_selected else thin
                 self.pin(mark, *self._lines[model], colors=[colour])
-                keys.append(LegendKey("line", colour, model, is_selected))
+                keys.append(LegendKey("line", colour, name, is_selected))
         if not keys:
             return []
         colour = theme.colour_of(state)
@@ -154,14 +154,14 @@ class DecisionPlot(Plot):
         ]
         self.pin(self._harm, *_hatched(np.reshape(harms, (-1, 4))))
         names = [
-            shorten(model, 36) + ("" if model in found.curves else ": not probabilities")
-            for model in models
+            name if model in found.curves else f"{name}: not probabilities"
+            for model, name in zip(models, model_names(models, 30), strict=True)
         ]
         self.pin(self._names, 0, tops, text=names if len(models) > 1 else [""])
 
     def _move(self, threshold: float) -> None:
         if has_probabilities(self.state):
-            stops = threshold_stops(self.state, self.view)
+            stops = exchange_stops(self.state, self.view)
             away = np.abs(self.x.to_unit(stops) - self.x.to_unit(threshold))
             self.state.threshold = stops[int(away.argmin())]
 

@@ -7,13 +7,13 @@ from ...state.view import ClassifierView
 from ..kit.panel import Panel, Swap
 from ..kit.readouts import note
 from ..kit.sections import Section
-from ..threshold.prevalence import prevalence
+from ..threshold.prevalence import prevalence_control
 from ..threshold.uncertainty import uncertainty
 
 
 def prevalence_section(state: ThresholdState) -> Section:
     """Return the section with the prevalence slider."""
-    return Section("Prevalence", lambda: _unless(state, str, lambda: prevalence(state)))
+    return Section("Prevalence", lambda: _unless(state, str, lambda: [prevalence_control(state)]))
 
 
 def uncertainty_section(

@@ -1,11 +1,12 @@
 """Axes of probabilities, and what both plots do with them."""
 
 from dataclasses import replace
-from math import log10
+from math import ceil, floor
 
 import numpy as np
 
 from ...metrics.arrays import Floats
+from ...state.scales import ScoreAxis
 from ...state.stops import round_steps
 from ..kit.span import Span
 from ..kit.words import percent
@@ -13,13 +14,23 @@ from ..kit.words import percent
 NOT_PROBABILITIES = "These scores are not probabilities"
 
 
-def probability_span(label: str, low: float = 0.0, high: float = 1.0) -> Span:
-    """Return an axis in percent: linear from 0, or logarithmic from any other power of ten."""
-    if not low:
-        return Span(0.0, high, label, {at: percent(at) for at in round_steps(0, high, 5)})
-    powers = range(int(np.floor(log10(high))), round(log10(low)) - 1, -1)
-    ticks = [10.0**power for power in powers[:: 1 + len(powers) // 6]]
-    return Span(low, high, f"{label}, log scale", {at: percent(at) for at in ticks[::-1]}, log=True)
+def probability_span(axis: ScoreAxis, label: str, most_ticks: int = 5) -> Span:
+    """Return a span in percent, which ends exactly where the axis does."""
+    if axis.scale == "linear":
+        ticks = round_steps(axis.low, axis.high, 5)
+    else:
+        start, end = axis.ends
+        powers = range(ceil(start - 0.05), floor(end + 0.05) + 1)
+        stride = ceil(len(powers) / most_ticks)
+        ticks = [_decade(axis.scale, power) for power in powers if power % stride == 0]
+        label = f"{label} ({axis.scale} scale)"
+    return Span(axis.low, axis.high, label, {at: percent(at) for at in ticks}, axis.scale)
+
+
+def _decade(scale: str, power: int) -> float:
+    if scale == "log" or power < 0:
+        return float(f"1e{power}")
+    return 1 - 10.0**-power if power else 0.5
 
 
 def above_a_strip(span: Span, share: float) -> Span:
