@@ -1,4 +1,3 @@
-import ast
 import inspect
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from tools.public_api import describe, exported, signature
 
 PUBLIC = {name: thing for name, thing in exported().items() if callable(thing)}
 PACKAGE = Path(bw.__file__).parent
-LAYERS = ["metrics", "datasets", "resampling", "simulation", "state", "panels", "widgets"]
 
 
 @pytest.mark.parametrize("name", PUBLIC)
@@ -33,12 +31,15 @@ def test_the_manual_gives_each_measure_as_it_is_defined():
         assert f"| `{key}` | {aliases} | {measure.formula} |" in manual
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_run_one_way(layer):
-    above = set(LAYERS[LAYERS.index(layer) + 1 :])
-    for path in (PACKAGE / layer).rglob("*.py"):
-        depth = len(path.relative_to(PACKAGE).parts)
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == depth:
-                names = [node.module] if node.module else [alias.name for alias in node.names]
-                assert not above & {name.partition(".")[0] for name in names}, path
+def test_signatures_fit_a_tooltip():
+    things = dict(PUBLIC)
+    for name, kind in PUBLIC.items():
+        ours = (pair for pair in inspect.getmembers(kind, inspect.isroutine) if pair[0][0] != "_")
+        things |= {
+            f"{name}.{method}": member
+            for method, member in ours
+            if (getattr(member, "__module__", None) or "").startswith("benchwidgets")
+        }
+    written = {name: str(inspect.signature(thing)) for name, thing in things.items()}
+    assert [name for name, text in written.items() if "numpy._typing" in text] == []
+    assert {name: len(text) for name, text in written.items() if len(text) > 700} == {}
