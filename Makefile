@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint notebooks screenshots splice-predictions check-binder release-check bench
+.PHONY: lab test lint notebooks screenshots awkward splice-predictions check-binder release-check bench
 
 lab: .venv/installed  ## Open the course; ARGS go to `benchwidgets lab`
 	$(BIN)/benchwidgets lab $(ARGS)
@@ -20,6 +20,9 @@ notebooks: .venv/installed-test  ## Generate the notebooks from notebooks/src
 screenshots: .venv/installed-test  ## Take the pictures in docs/images again
 	$(BIN)/python -m tools.screenshots $(ARGS)
 
+awkward: .venv/installed-test  ## Redraw the gallery of awkward cases in build/awkward
+	$(BIN)/python -m tools.awkward $(ARGS)
+
 splice-predictions: .venv/installed
 	$(BIN)/python -c "from benchwidgets.datasets import splice_models as m; m.store_splice_scores()"
 
@@ -30,7 +33,7 @@ release-check: .venv/installed-test  ## The slow checks; ARGS picks some of them
 	PYTHON=$(PYTHON) tools/check_release.sh $(ARGS)
 
 bench: .venv/installed-bench  ## Measure speed and memory; leave the machine idle
-	@for name in speed latency memory; do $(BIN)/python -m benchmarks.$$name || exit; done
+	@for name in speed drag memory; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(BIN)/python:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and \

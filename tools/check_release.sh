@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The slow checks: ways of installing, hosts, old dependencies and long random walks.
-# Name some of wheel, git, oldest and walks to run only those. wheel and git test the last commit.
+# Name some of the checks to run only those. wheel and git test the last commit.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -39,7 +39,11 @@ check_walks() {
     .venv/bin/pytest -q tests/widgets -k "random_walk or leave_nothing" --walks 4 --closings 100
 }
 
-for check in ${*:-wheel git oldest walks}; do
+check_slow() {  # among them the long walks in the browser, under four hash seeds
+    .venv/bin/pytest -q --slow -m slow
+}
+
+for check in ${*:-wheel git oldest walks slow}; do
     echo "== $check"
     "check_$check"
 done

@@ -4,26 +4,10 @@ import pytest
 
 from tests.browser.screen import expect
 from tests.widgets.test_every_widget import WIDGETS
+from tools.awkward.drawing import faults
 from tools.browser import Tab, jupyter
 
 pytestmark = pytest.mark.browser
-
-FAULTS = """widget => {
-    const faults = [];
-    if (widget.scrollWidth > widget.clientWidth + 4) faults.push('too wide');
-    for (const text of widget.querySelectorAll('.bqplot text')) {
-        const box = text.getBoundingClientRect();
-        const figure = text.closest('.bqplot').getBoundingClientRect();
-        if (!text.textContent || !box.width) continue;
-        if (parseFloat(getComputedStyle(text).fontSize) < 14)
-            faults.push('small: ' + text.textContent);
-        if (box.left < figure.left - 1 || box.right > figure.right + 1 || box.top < figure.top - 1
-            || box.bottom > figure.bottom + 1) faults.push('clipped: ' + text.textContent);
-    }
-    for (const label of widget.querySelectorAll('.widget-label, .jupyter-button'))
-        if (label.scrollWidth > label.clientWidth + 1) faults.push('cut: ' + label.textContent);
-    return faults;
-}"""
 
 
 @pytest.mark.parametrize("kind", [kind.__name__ for kind in WIDGETS])
@@ -36,7 +20,7 @@ def test_it_renders_unfolds_fits_and_closes(notebook, kind):
     for width in (700, 1400):  # tall, because bqplot lays out only the figures in view
         notebook.page.set_viewport_size({"width": width, "height": 6000})
         notebook.settle()
-        assert widget.evaluate(FAULTS) == []
+        assert faults(widget) == []
     notebook.page.set_viewport_size({"width": 1400, "height": 1600})
     expect(widget.locator(".bw-failure")).to_have_count(0)
     notebook.execute("w.close()")

@@ -227,4 +227,3 @@ def test_without_a_kernel_the_film_plays_and_all_else_is_disabled(browser, serve
         for start, end, shown in ((0.5, 0.7, "0.72"), (0.7, 0.3, "0.28")):
             notebook.drag(card(widget, "Scores"), (start, 0.85), (end, 0.8))
             expect(widget.locator(".bw-rule input")).to_have_value(shown)
-        widget.screenshot(path="/tmp/dead.png")

@@ -15,11 +15,13 @@ from benchwidgets.panels.kit.controls import Button, Control
 from benchwidgets.panels.kit.plot import Plot
 from benchwidgets.panels.kit.words import rate
 from tests.support import click, drag, failure, numbers, panels, tied_sample
+from tests.widgets import independent
 
 Y, S = tied_sample(5, least=4)
 MODELS = {"ties": S, "flat": 0 * S, "wild": np.exp(40 * S) * np.arange(len(S))}
 X = np.column_stack([S, np.arange(len(S))])
 CHANCES = np.random.default_rng(0).multinomial(3, [1 / 3] * 3, len(S)) / 3
+CLASS_MODELS = {"p": CHANCES, "calls": 2 * Y}
 TYPED = ["0", "1", "-1", "0.5", "1e-300", "1e300", "nan", "inf", "", "abc", "50%", "0.999999"]
 
 WIDGETS = {
@@ -38,7 +40,12 @@ WIDGETS = {
     "risk": bw.RiskExplorer,
     "regression": lambda: bw.RegressionExplorer(S, MODELS),
     "line": lambda: bw.RegressionExplorer.from_predictor(S, 1e6 * Y + S),
-    "multiclass": lambda: bw.MulticlassExplorer(1 * Y, {"p": CHANCES, "calls": 2 * Y}),
+    "multiclass": lambda: bw.MulticlassExplorer(1 * Y, CLASS_MODELS),
+}
+CHECKS = {
+    "lab": independent.check_lab,
+    "risk": independent.check_risk,
+    "multiclass": lambda widget: independent.check_multiclass(widget, 1 * Y, CLASS_MODELS),
 }
 
 
@@ -102,6 +109,8 @@ def test_nothing_breaks_and_no_number_is_stale(name, request):
             shown, expected = numbers(widget), recomputed(widget.state)
             for label in shown.keys() & expected.keys():
                 assert shown[label] == rate(expected[label])
+            if name in CHECKS:
+                CHECKS[name](widget)
             for mark in (m for plot in panels(widget, Plot) for m in plot.figure.marks):
                 assert np.isfinite(mark.x).all()
         widget._repr_mimebundle_()

@@ -11,7 +11,7 @@ import ipywidgets
 from .messages import one_message
 from .panel import Group, Panel, joined
 from .readouts import Text
-from .words import percent
+from .words import model_names, percent
 
 # When a slider's film is recorded. "never" is for stops that fit or simulate something anew.
 Filming = Literal["ahead", "on touch", "never"]
@@ -226,5 +226,9 @@ def labelled_slider(
 
 def model_choice(state: Any) -> Panel:
     """Make the list of a state's models, which is shown only if there are several."""
-    choice = Dropdown("Model", lambda: {name: name for name in state.models}, bind(state, "model"))
+
+    def options() -> dict[str, str]:
+        return dict(zip(state.models, model_names(state.models, 48), strict=True))
+
+    choice = Dropdown("Model", options, bind(state, "model"))
     return choice.only_when(lambda: len(state.models) > 1)

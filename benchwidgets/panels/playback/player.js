@@ -265,8 +265,8 @@ class Player {
     this.isHandDown = true;
     const isJupyters = key === "Enter" ? shiftKey || ctrlKey || metaKey
       : key === "s" && (ctrlKey || metaKey);
-    for (let root = target.closest(".bw"); root; root = root.parentElement.closest(".bw"))
-      root.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters);
+    // On the control itself: JupyterLab's shortcuts match whatever has the focus.
+    target.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters);
   }
 
   listen() {

@@ -1,0 +1,92 @@
+"""A film holds what the ordinary draw gives, and recording it leaves no trace."""
+
+import json
+from unittest.mock import patch
+
+import ipywidgets
+import numpy as np
+import pytest
+
+import benchwidgets as bw
+from benchwidgets.panels.kit.controls import Slider
+from benchwidgets.panels.kit.panel import models_in
+from benchwidgets.panels.kit.sections import Unfolded
+from benchwidgets.panels.playback.film import Budget, record, settings_of
+from benchwidgets.widgets.base import frame_of
+from tests.support import open_models, panel, panels
+from tests.widgets.test_every_widget import WIDGETS
+
+MADE = {kind.__name__: kind.example for kind in WIDGETS if kind is not bw.Workbench} | {
+    "early stopping": lambda: bw.RiskExplorer("early_stopping"),
+    "one split": lambda: bw.CVVisualizer.from_state(bw.CVVisualizer.example().state, show="split"),
+    "sections": lambda: bw.ThresholdDashboard.from_predictions(
+        bw.datasets.twelve_samples(), show=["prevalence", "choose", "formulas", "samples"]
+    ),
+}
+WITHOUT_A_MAIN_SLIDER = {"MulticlassExplorer", "RegressionExplorer", "ResamplingLab"}
+
+
+def seen(widget):
+    """Every trait that the browser shows. Grips are invisible, and so is an empty mark's look."""
+    models = [m for m in models_in(widget) if not getattr(m, "enable_move", False)]
+    return {
+        (model, name): getattr(model, name)
+        for model in models
+        for name in (model.keys if np.size(getattr(model, "y", 1)) else ["y"])
+    }
+
+
+def differing(a, b):
+    def written(value):
+        return value.tobytes() if isinstance(value, np.ndarray) else value
+
+    return [trait for trait in a if trait in b and written(a[trait]) != written(b[trait])]
+
+
+@pytest.mark.parametrize("name", MADE)
+def test_a_film_is_the_ordinary_draw_and_leaves_no_trace(name):
+    widget = MADE[name]()
+    frames, heard = [frame_of(widget)], []
+    sliders = [slider for slider in panels(widget, Slider) if slider.film != "never"]
+    if name not in {*WITHOUT_A_MAIN_SLIDER, "CVVisualizer"}:
+        assert "ahead" in {slider.film for slider in sliders}
+    widget.state.observe(heard.append)
+    for slider in sliders:
+        heard.clear()
+        settings, before, models = settings_of(frames), seen(widget), open_models()
+        with patch.object(ipywidgets.Widget, "_send", autospec=True) as send:
+            film = record(slider, frames, Budget())
+        assert [call for call in send.call_args_list if (call.args[0], "x") in before] == []
+        assert (heard, settings_of(frames), film.left_out) == ([], settings, [])
+        assert differing(before, seen(widget)) == []
+        assert open_models() <= models
+        assert json.loads(film.to_json())["tracks"]
+
+        last = len(slider.stops()) - 1
+        for stop in (last, 0, last // 3):
+            slider.widget.value = stop
+            played = before | {trait: values[stop] for trait, values in film.tracks.items()}
+            assert differing(seen(widget), played) == []
+
+
+def test_linked_widgets_share_one_film_and_a_bootstrap_is_left_out():
+    roc = bw.ROCExplorer.example()
+    pr = bw.PRExplorer.from_state(roc.state, show="uncertainty")
+    film = record(panel(roc, Slider), [frame_of(roc), frame_of(pr)], Budget(a_section=60))
+    assert film.sliders == [panel(roc, Slider), panel(pr, Slider)]
+    assert film.left_out == [panel(pr, Unfolded)]
+    assert len(film.knobs) == 4
+
+
+def test_a_film_that_would_take_too_long_is_given_up():
+    widget = bw.ROCExplorer.example()
+    before = seen(widget)
+    assert record(panel(widget, Slider), [frame_of(widget)], Budget(whole=0)) is None
+    assert differing(before, seen(widget)) == []
+
+
+def test_the_size_of_a_film_does_not_grow_with_the_rows():
+    rng = np.random.default_rng(0)
+    y = rng.random(1_000_000) < 0.35
+    widget = bw.ThresholdDashboard(y, 1 / (1 + np.exp(0.8 - rng.normal(1.6 * y))))
+    assert len(record(panel(widget, Slider), [frame_of(widget)], Budget()).to_json()) < 300_000
