@@ -23,7 +23,7 @@ from ..state.workbench import WorkbenchState, apply_choices, interpretation_of
 from ..tables.opening import Readables
 from ..widgets.base import Widget, frame_of, view_of
 from ..widgets.confusion import ConfusionWidget
-from ..widgets.dashboard import ThresholdDashboard
+from ..widgets.full_dashboard import FullDashboard
 from ..widgets.multiclass import MulticlassExplorer
 from ..widgets.regression import RegressionExplorer
 from .report import Report
@@ -148,11 +148,11 @@ class Workbench(Widget[WorkbenchState]):
         )
         shown: Any = explorer
         if isinstance(explorer, ThresholdState):
-            kind = ThresholdDashboard
+            kind = FullDashboard
             if interpretation_of(self.state).result().origin.calls_only:
                 kind = ConfusionWidget  # counts alone would give intervals that ignore the groups
                 shown = counts_of(explorer) if explorer.predictions.groups is None else explorer
-        opening = self._view.shown - {"more"} if kind is ThresholdDashboard else ()
+        opening = self._view.shown - {"more"} if kind is FullDashboard else ()
         self._inner = kind.from_state(shown, show=() if kind in self._views else opening)
         view = view_of(self._inner)
         with view.hold_trait_notifications():  # what was unfolded or chosen stays so

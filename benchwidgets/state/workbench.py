@@ -32,6 +32,7 @@ _READING = (
     "drop_missing",
 )
 _CHOICES = (*_READING, "lower_is_positive")
+_CARRIED = ("model", "prevalence", "cost_fp", "cost_fn", "score_scale")
 
 
 def _names(value: Any, name: str) -> tuple[str, ...]:
@@ -65,8 +66,7 @@ class _Explored:
             if (threshold := explorer.threshold_of(model)) != opening.threshold_of(model):
                 self.thresholds[model] = threshold
         self.prevalences[explorer.positive], self.label = explorer.prevalence, label
-        self.settings = {n: getattr(explorer, n) for n in ("cost_fp", "cost_fn", "prevalence")}
-        self.settings["model"] = explorer.model
+        self.settings = {n: getattr(explorer, n) for n in _CARRIED}
 
     def restore(self, samples: Samples, lower_is_positive: Any) -> ThresholdState:
         thresholds = {m: t for m, t in self.thresholds.items() if m in samples.outputs}

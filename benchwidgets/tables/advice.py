@@ -35,6 +35,13 @@ _DROP_MISSING = {
     "command": "Fill it in, or leave such rows out with --drop-missing.",
     "widget": "Correct the file, or tick “Leave out rows with missing values”.",
 }
+_TO_CHOOSE = {
+    "scores": "at least one",
+    "pos_label": "the one that the models look for",
+    "neg_label": "those to keep",
+    "where": "the rows",
+    "choose_on": "the rows",
+}
 _BLANKS = {"scores": "[...]", "where": "{...}", "choose_on": "{...}"}
 
 
@@ -98,7 +105,7 @@ def _ask_for(argument: str, dialect: str) -> str:
         return _DROP_MISSING[dialect]
     flag, control, question = ARGUMENTS[argument]
     if dialect == "widget":
-        return f"Choose {'at least one' if argument == 'scores' else 'it'} under “{control}”."
+        return f"Choose {_TO_CHOOSE.get(argument, 'one')} under “{control}”."
     if dialect == "command":
         return f"Say {question} with {flag}."
     return f"Say {question} with {argument}={_BLANKS.get(argument, '...')}"

@@ -172,11 +172,12 @@ def _notes(rows: Rows, request: Request) -> list[str]:
         )
     notes += roles.sides.notes if roles.sides else roles.labels.spellings() if roles.labels else []
     if request.scores is None:
-        names = [model.name for model in roles.models.chosen]
+        names = [m.name for m in roles.models.chosen if m.kind != "probabilities"]
         taken = "was taken as a model" if len(names) == 1 else "were each taken as a model"
         if request.model is not None:
             taken = f"was read for each model in {roles.named['model'].name!r}"
-        notes += filter(None, [f"{list_labels(names)} {taken}.", unused_note(roles.models.unused)])
+        notes += [f"{list_labels(names)} {taken}."] if names else []
+        notes += filter(None, [unused_note(roles.models.unused)])
     return [*notes, *rows.notes]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from ipywidgets import ToggleButton
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import brier_score_loss, roc_auc_score
 
 import benchwidgets as bw
 from tests.support import control, exactly, failure, markup, numbers, open_models, text
@@ -243,3 +243,16 @@ def test_each_model_has_its_own_direction(bench):
     assert aucs(bench) == {"<b>x</b>": 0.8889, "$5 or $10": 0.4444}
     with pytest.raises(ValueError, match="not 'z'"):
         bench.state.lower_is_positive = ["z"]
+
+
+def test_probabilities_bring_calibration_and_a_decision_curve(bench):
+    for section in ("Calibration", "Decision curve"):
+        toggle(bench, section).value = True
+    brier = brier_score_loss(FRAME.finding == "ill", FRAME["<b>x</b>"])
+    assert f"{brier:.3f}" in numbers(bench)["Brier score"]
+    bench.state.explorer.threshold = 0.1
+    assert "nine false alarms" in text(bench)
+    bench.state.explorer.model = "$5 or $10"
+    assert "not probabilities" in text(bench)
+    bench.state.scores = "$5 or $10"
+    assert ("Brier" not in text(bench), failure(bench)) == (True, "")

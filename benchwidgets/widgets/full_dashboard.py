@@ -1,0 +1,52 @@
+"""The Workbench's dashboard."""
+
+from collections.abc import Sequence
+
+from ..panels.kit.panel import Panel, cards
+from ..panels.kit.readouts import Notices, Text
+from ..panels.kit.sections import Section
+from ..panels.probabilities.calibration_numbers import calibration_notices, calibration_numbers
+from ..panels.probabilities.calibration_plot import CalibrationPlot
+from ..panels.probabilities.decision_numbers import (
+    decision_notices,
+    decision_numbers,
+    exchange_rate,
+    where_it_helps,
+)
+from ..panels.probabilities.decision_plot import DecisionPlot
+from ..state.calibration import CalibrationView
+from ..state.decisions import DecisionView
+from ..state.notices import notices
+from ..state.probabilities import probability_models
+from .dashboard import ThresholdDashboard
+
+
+class FullDashboard(ThresholdDashboard):
+    """A dashboard that also unfolds calibration and a decision curve, if it has probabilities."""
+
+    def _sections(self) -> dict[str, Section]:
+        sections = super()._sections()
+        if probability_models(self.state):
+            sections["calibration"] = Section("Calibration", self._calibration)
+            sections["decision_curve"] = Section("Decision curve", self._decision_curve)
+        return sections
+
+    def _calibration(self) -> Sequence[Panel]:
+        state, view = self.state, CalibrationView()
+        return [
+            Notices(lambda: self._not_yet_said(calibration_notices(state))),
+            cards(CalibrationPlot(state, view), calibration_numbers(state, view)),
+        ]
+
+    def _decision_curve(self) -> Sequence[Panel]:
+        state, view = self.state, DecisionView()
+        return [
+            Text(lambda: exchange_rate(state), "bw-sentence"),
+            Notices(lambda: self._not_yet_said(decision_notices(state))),
+            cards(DecisionPlot(state, view), decision_numbers(state)),
+            Text(lambda: where_it_helps(state, view)),
+        ]
+
+    def _not_yet_said(self, sentences: Sequence[str]) -> list[str]:
+        said = notices(self.state)
+        return [sentence for sentence in sentences if sentence not in said]
