@@ -81,6 +81,17 @@ def time_refusal(path: Path) -> None:
         print(f"\nRefused in {time.perf_counter() - start:.1f} s: {error}")
 
 
+def time_wide(path: Path) -> None:
+    """Print how long 200 rows take as the columns grow in number, with all of them as models."""
+    rng = np.random.default_rng(0)
+    for width in (1000, 5000):
+        frame = pd.DataFrame(rng.random((200, width))).add_prefix("g")
+        frame.assign(label=rng.integers(2, size=200)).to_csv(path, index=False)
+        start = time.process_time()
+        read_predictions(path, scores=frame.columns)
+        print(f"{width:,} columns: {time.process_time() - start:.1f} s of CPU time")
+
+
 def main() -> None:
     """Print the table of docs/your-data.md."""
     print("| File | Rows | MB | Seconds | × pandas | Peak MB | × pandas |")
@@ -97,6 +108,7 @@ def main() -> None:
                     flush=True,
                 )
         time_refusal(Path(folder) / "large.csv.gz")
+        time_wide(Path(folder) / "wide.csv")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ Readable: TypeAlias = str | PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame
 Readables: TypeAlias = Readable | Sequence[Readable] | Mapping[str, Readable]
 
 
-def open_sources(data: Readables) -> dict[str, Any]:
+def open_sources(data: Readables | Sequence[Source]) -> dict[str, Any]:
     """Return each model's source or frame by the model's name. One table alone is named ""."""
     if not isinstance(data, Mapping | list | tuple):
         return {"": data if is_table(data) else open_source(data)}

@@ -176,7 +176,7 @@ def _difference(rows: Rows, blocks: _Split, copies: float) -> tuple[str, str] | 
     """Say how the blocks differ, and name the one in which the model does worst."""
     step = slice(None, None, 1 + len(rows) // _MOST_ROWS)
     codes, order = pd.factorize(blocks.codes[step])
-    names = [blocks.names[code] for code in order]
+    names = [blocks.names[code] for code in order.tolist()]
     truth = rows.facts["truth"][step]
     outputs = [o for name, o in rows.outputs.items() if name != blocks.column.name][:5]
 
