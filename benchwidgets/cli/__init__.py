@@ -1,6 +1,7 @@
 """The `benchwidgets` command. Each subcommand is a module with a `main(arguments)`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -10,7 +11,8 @@ from .. import __version__
 _COMMANDS = {
     "lab": "copy the course to a folder and open it in JupyterLab",
     "report": "write a report on a file of predictions",
-    "grade": "mark a folder of students' answer files",
+    "grade": "mark a folder or zip of students' answer files",
+    "quiz": "make versions of a quiz, to print or for Moodle",
 }
 
 
@@ -27,7 +29,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("command", choices=_COMMANDS, help="add --help for a command's arguments")
     command = parser.parse_args(arguments[:1]).command
     try:
-        return int(import_module(f".{command}", __name__).main(arguments[1:]))
+        status = int(import_module(f".{command}", __name__).main(arguments[1:]))
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`; each command writes its files before it prints
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return 0
     except (OSError, TypeError, ValueError) as error:
         print(f"benchwidgets {command}: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 1
+    return status

@@ -1,27 +1,124 @@
-"""`benchwidgets grade`: mark a folder of students' answer files."""
+"""`benchwidgets grade`: mark a class's answer files."""
 
 import argparse
-import runpy
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from ..exercises.answer_file import write_whole
-from ..exercises.course import EXERCISES
-from ..exercises.definition import Exercise, by_name, defined_in
-from ..exercises.grading import Grades, grade, to_csv
+from ..exercises.grading.feedback import feedback_pages
+from ..exercises.grading.gradebooks import gradebooks
+from ..exercises.grading.hand_ins import collect
+from ..exercises.grading.marks import Grades, judge
+from ..exercises.grading.spreadsheet import to_csv
+from ..exercises.names import name_key
+from .sheets import choose, refuse_to_replace, write_all
 
 _MISTAKES_PRINTED = 10
+_FILES_A_REPORT = 20
 
 
 def main(arguments: Sequence[str]) -> int:
-    """Write the marks and the mistakes, and say what could not be marked."""
+    """Write the marks and the mistakes, and then say what could not be marked."""
+    options = _parser().parse_args(arguments)
+    marks: Path = options.output
+    if marks.suffix.lower() != ".csv" or not marks.parent.is_dir():
+        raise ValueError(f"Cannot write {marks}. Name a .csv file in a folder that exists.")
+    if options.feedback and options.feedback.is_file():
+        raise ValueError(f"{options.feedback} is a file. Name a folder for the feedback.")
+
+    def beside(word: str) -> Path:
+        return marks.with_stem(f"{marks.stem}-{word}")
+
+    refuse_to_replace([marks, beside("mistakes")], overwrite=options.overwrite)
+    exercises, known = choose(options.exercises, options.only)
+    found = collect(options.folder)
+    if not found.answers and not found.damaged:
+        raise ValueError(
+            f"{options.folder} holds no .json file, and no answer file of another name."
+        )
+    submissions = []
+    for file, answers in found.answers.items():
+        submissions.append(judge(file, answers, exercises))
+        _show_progress(len(submissions), len(found.answers))
+    submissions.sort(key=lambda submission: name_key(submission.student))
+    grades = Grades(exercises, known, submissions, found.damaged)
+    if not submissions:
+        _say(_summary(grades, found.others))
+        raise ValueError("No file could be graded, so nothing was written.")
+
+    tables = {marks: grades.marks(), beside("mistakes"): grades.mistakes()}
+    tables |= {beside(name): rows for name, rows in gradebooks(submissions, marks.stem).items()}
+    files = {path: to_csv(rows) for path, rows in tables.items()}
+    written = [str(path) for path in files]
+    if options.feedback:
+        for name, html in feedback_pages(submissions).items():
+            files[options.feedback / name] = html.encode(errors="replace")
+        written.append(f"a page for each file in {options.feedback}")
+    write_all(files, overwrite=options.overwrite)
+    _say(_summary(grades, found.others))
+    print(f"Wrote {', '.join(written[:-1])} and {written[-1]}.")
+    return 0
+
+
+def _show_progress(done: int, total: int) -> None:
+    if total > _FILES_A_REPORT and (done % _FILES_A_REPORT == 0 or done == total):
+        end = "\r" if sys.stderr.isatty() and done < total else "\n"
+        with suppress(BrokenPipeError):  # the marks matter more
+            print(f"Graded {done} of {total}", end=end, file=sys.stderr, flush=True)
+
+
+def _say(lines: Iterator[str]) -> None:
+    for line in lines:
+        # Files and exercises are named by students, and must not steer the terminal.
+        print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line))
+
+
+def _summary(grades: Grades, others: list[str]) -> Iterator[str]:
+    graded = len(grades.submissions)
+    n_code = sum(exercise.needs_code for exercise in grades.exercises.values())
+    yield (
+        f"Files graded: {graded} of {graded + len(grades.damaged)}. "
+        f"Marks are out of {len(grades.exercises) - n_code}."
+    )
+    if n_code:
+        yield f"Code marks are out of {n_code}, and are judged from the outputs that were saved."
+    for file, reason in grades.damaged.items():
+        yield f"Not graded: {file}: {reason}"
+    if others:
+        yield f"Passed over, since they are not answer files: {', '.join(others)}"
+    for submission in grades.submissions:
+        for note in grades.notes(submission):
+            yield f"Note: {submission.file}: {note}"
+    if common := grades.mistakes()[1 : _MISTAKES_PRINTED + 1]:
+        yield "Most common mistakes, by the number of students:"
+        yield from (f"{students:>5}  {mistake} ({where})" for mistake, students, where in common)
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="benchwidgets grade",
+        usage="%(prog)s FOLDER_OR_ZIP [options]",
         description="Recompute marks from students' answer files, running none of their code. "
         "The solutions are public, so these marks suit practice, not exams.",
     )
-    parser.add_argument("folder", metavar="FOLDER", type=Path, help="searched with its subfolders")
-    parser.add_argument(
+    add = parser.add_argument
+    add(
+        "folder",
+        metavar="FOLDER_OR_ZIP",
+        type=Path,
+        help="searched with its subfolders; a zip may be Moodle's or Canvas's",
+    )
+    add(
+        "--only",
+        metavar="NAME",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="mark these notebooks or exercises alone, as in 03 05.fdr",
+    )
+    add("--feedback", metavar="DIR", type=Path, help="write each student a page in this folder")
+    add(
         "-o",
         "--output",
         metavar="FILE",
@@ -29,68 +126,11 @@ def main(arguments: Sequence[str]) -> int:
         default="marks.csv",
         help="the marks (default: %(default)s); the mistakes go beside it, in marks-mistakes.csv",
     )
-    parser.add_argument(
+    add(
         "--exercises",
         metavar="FILE.py",
         type=Path,
         help="run this file of your own, and mark its exercises in place of the course's",
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace earlier output")
-    options = parser.parse_args(arguments)
-
-    marks: Path = options.output
-    if marks.suffix.lower() != ".csv" or not marks.parent.is_dir():
-        raise ValueError(f"Cannot write {marks}. Name a .csv file in a folder that exists.")
-    mistakes = marks.with_stem(f"{marks.stem}-mistakes")
-    for path in (marks, mistakes):
-        if path.exists() and not options.overwrite:
-            raise ValueError(f"{path} exists. Add --overwrite, or name another file with -o.")
-
-    exercises = EXERCISES if options.exercises is None else _load(options.exercises)
-    grades = grade(options.folder, by_name(exercises))
-    if not grades.submissions and not grades.damaged:
-        raise ValueError(f"{options.folder} holds no .json file. Unpack any archive first.")
-    for line in _summary(grades):
-        # Files and exercises are named by students, and must not steer the terminal.
-        print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line))
-    if not grades.submissions:
-        raise ValueError("No file could be graded, so nothing was written.")
-    write_whole(marks, to_csv(grades.marks()))
-    write_whole(mistakes, to_csv(grades.mistakes()))
-    print(f"Wrote {marks} and {mistakes}.")
-    return 0
-
-
-def _load(path: Path) -> list[Exercise]:
-    if path.suffix != ".py" or not path.is_file():
-        raise ValueError(f"{path} is not a Python file. Name the .py file of your exercises.")
-    try:
-        exercises = defined_in(runpy.run_path(str(path)))
-        for exercise in exercises:
-            exercise.draw("")  # so that its faults are not blamed on a student's file
-    except Exception as error:
-        raise ValueError(f"{path} stopped with {type(error).__name__}: {error}") from error
-    if not exercises:
-        raise ValueError(f"{path} defines no exercise. Put @exercise(name) above each def.")
-    return exercises
-
-
-def _summary(grades: Grades) -> Iterator[str]:
-    graded = len(grades.submissions)
-    files = graded + len(grades.damaged)
-    yield f"Files graded: {graded} of {files}. Marks are out of {len(grades.marked)}."
-    for file, reason in grades.damaged.items():
-        yield f"Not graded: {file}: {reason}"
-    if grades.skipped:
-        yield f"Not read, since they are not .json files: {', '.join(grades.skipped)}"
-    for submission in grades.submissions:
-        for note in grades.notes(submission):
-            yield f"Note: {submission.file}: {note}"
-    if grades.need_code:
-        yield (
-            "Not recomputed and not in the marks, since that would run students' code: "
-            + ", ".join(grades.need_code)
-        )
-    if common := grades.mistakes()[1 : _MISTAKES_PRINTED + 1]:
-        yield "Most common mistakes, by the number of students:"
-        yield from (f"{students:>5}  {mistake} ({where})" for mistake, students, where in common)
+    add("--overwrite", action="store_true", help="replace earlier output")
+    return parser

@@ -1,22 +1,18 @@
 """The student's answers, and the JSON file that keeps them. docs/exercises.md has the format."""
 
 import json
-import os
-from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from .names import clean_name, name_key
-from .questions.question import brief
+from .questions.question import Variant, brief
 
 FILE_NAME = "benchwidgets-answers.json"
 FORMAT, VERSION = "benchwidgets-answers", 1
 MOST_BYTES = 20_000_000
-_LOCK_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +23,8 @@ class Attempt:
     variant: str
     answer: Any
     time: str
+    problem: str  # empty in files from 0.1.0
+    drawn_for: str  # the name that decided its numbers
 
 
 @dataclass(frozen=True)
@@ -35,33 +33,75 @@ class Answers:
 
     student: str = ""
     attempts: tuple[Attempt, ...] = ()
+    former_names: tuple[str, ...] = ()
+
+    def goes_by(self, student: str) -> bool:
+        """Whether this is the student's name, an earlier one, or none."""
+        return name_key(student) in map(name_key, ("", self.student, *self.former_names))
 
     def claimed_by(self, student: str) -> "Answers":
         """Put a name on these answers, unless someone has answered under another."""
-        if not student or name_key(student) == name_key(self.student):
+        if self.goes_by(student):
             return self
         if self.student and self.attempts:
-            raise ValueError(f"the saved answers are those of {self.student!r}, not {student!r}")
+            raise OtherStudentError(self.student, student)
         return replace(self, student=student)
 
-    def with_attempt(self, exercise: str, variant: str, answer: Any) -> "Answers":
+    def renamed(self, student: str, formerly: str) -> "Answers":
+        """Correct a name. Each attempt keeps the numbers that it had."""
+        claimed = self if self.goes_by(formerly) else self.claimed_by(student)
+        return replace(claimed, student=student)._known_as(formerly)
+
+    def with_attempt(self, exercise: str, variant: Variant, answer: Any) -> "Answers":
         """Add an attempt, unless it repeats the last, as on every Run All."""
-        earlier = [a for a in self.attempts if (a.exercise, a.variant) == (exercise, variant)]
-        if earlier and earlier[-1].answer == answer:
-            return self
         now = datetime.now(UTC).isoformat(timespec="microseconds")
-        return replace(self, attempts=(*self.attempts, Attempt(exercise, variant, answer, now)))
+        new = Attempt(exercise, variant.fingerprint, answer, now, variant.problem, variant.student)
+        last = [a for a in self.attempts if a.exercise == exercise][-1:]
+        if [(a.variant, name_key(a.drawn_for), a.answer) for a in last] == [
+            (new.variant, name_key(new.drawn_for), answer)
+        ]:
+            return self
+        return replace(self, attempts=(*self.attempts, new))
 
     def merged_with(self, other: "Answers") -> "Answers":
         """Keep every attempt of both, in the order of time."""
-        both = {json.dumps(asdict(a), sort_keys=True): a for a in self.attempts + other.attempts}
-        ordered = sorted(both.values(), key=lambda attempt: _moment(attempt.time))
-        return replace(self.claimed_by(other.student), attempts=tuple(ordered))
+        corrected = other.goes_by(self.student) and not self.goes_by(other.student)
+        named = (
+            replace(self, student=other.student) if corrected else self.claimed_by(other.student)
+        )
+        both = {
+            json.dumps(asdict(a) | {"drawn_for": name_key(a.drawn_for)}, sort_keys=True): a
+            for a in self.attempts + other.attempts
+        }
+        ordered = sorted(both.values(), key=lambda attempt: moment(attempt.time))
+        return replace(named, attempts=tuple(ordered))._known_as(*other.former_names)
 
     def to_bytes(self) -> bytes:
         """Write JSON in plain ASCII, which survives an editor or a mail program."""
-        content = {"format": FORMAT, "version": VERSION} | asdict(self)
+        content: dict[str, Any] = {"format": FORMAT, "version": VERSION} | asdict(self)
+        for attempt in content["attempts"]:
+            if name_key(attempt["drawn_for"]) == name_key(self.student):
+                del attempt["drawn_for"]
+            if not attempt["problem"]:
+                del attempt["problem"]
+        if not self.former_names:
+            del content["former_names"]
         return (json.dumps(content, indent=1, allow_nan=False) + "\n").encode()
+
+    def _known_as(self, *names: str) -> "Answers":
+        by_key = {name_key(name): name for name in (*self.former_names, *names)}
+        former = (name for key, name in by_key.items() if key != name_key(self.student))
+        return replace(self, former_names=tuple(former))
+
+
+class OtherStudentError(ValueError):
+    """Two names meet in one file."""
+
+    def __init__(self, saved: str, offered: str) -> None:
+        super().__init__(
+            f"the saved answers are those of {saved!r}, not {offered!r}. If both are you, correct "
+            f"the name with Workbook({offered!r}, formerly={saved!r}), or the other way round"
+        )
 
 
 def parse(data: bytes) -> Answers:
@@ -92,7 +132,11 @@ def parse(data: bytes) -> Answers:
     student, attempts = content.get("student"), content.get("attempts")
     if not isinstance(student, str) or not isinstance(attempts, list):
         raise ValueError('it needs "student" as text and "attempts" as a list')
-    return Answers(clean_name(student), tuple(_attempt(a, i) for i, a in enumerate(attempts, 1)))
+    former = content.get("former_names", [])
+    if not isinstance(former, list) or not all(isinstance(name, str) for name in former):
+        raise ValueError('it needs "former_names" as a list of text')
+    read_attempts = tuple(_attempt(a, i, student) for i, a in enumerate(attempts, 1))
+    return Answers(clean_name(student), read_attempts, tuple(map(clean_name, former)))
 
 
 def read(path: Path) -> Answers:
@@ -101,71 +145,27 @@ def read(path: Path) -> Answers:
         return parse(file.read(MOST_BYTES + 1))
 
 
-class Store:
-    """Where a workbook's answers are: in a file that other kernels share, or only in memory."""
-
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
-        self._in_memory = Answers()
-
-    def load(self) -> Answers:
-        if self.path is None:
-            return self._in_memory
-        try:
-            return read(self.path)
-        except FileNotFoundError:
-            return Answers()
-        except ValueError as error:
-            raise ValueError(
-                f"{self.path} cannot be read: {error}. It was left as it is. Rename it to start "
-                "afresh, and then restore a downloaded copy if you have one."
-            ) from None
-
-    def update(self, change: Callable[[Answers], Answers]) -> None:
-        """Read, change and write under a lock, so that no other notebook's answer is lost."""
-        if self.path is None:
-            self._in_memory = change(self._in_memory)
-            return
-        with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=_LOCK_SECONDS):
-            before = self.load()
-            after = change(before)
-            if after != before:
-                data = after.to_bytes()
-                parse(data)  # never write what could not be read back
-                write_whole(self.path, data)
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file in one step, so that a crash leaves either the old content or the new."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _attempt(entry: Any, position: int) -> Attempt:
+def _attempt(entry: Any, position: int, student: str) -> Attempt:
     if not isinstance(entry, dict) or "answer" not in entry:
         raise ValueError(f'attempt {position} has no "answer"')
-    for key in ("exercise", "variant", "time"):
+    entry = {"problem": "", "drawn_for": student} | entry
+    for key in ("exercise", "variant", "time", "problem", "drawn_for"):
         if not isinstance(entry.get(key), str):
             raise ValueError(f'attempt {position} needs "{key}" as text')
     try:
-        _moment(entry["time"])
+        moment(entry["time"])
     except ValueError:
         raise ValueError(
             f"attempt {position} has the time {brief(entry['time'])}, which is not ISO 8601"
         ) from None
-    return Attempt(entry["exercise"], entry["variant"], entry["answer"], entry["time"])
+    entry["drawn_for"] = clean_name(entry["drawn_for"])
+    return Attempt(*(entry[field.name] for field in fields(Attempt)))
 
 
-def _moment(time: str) -> datetime:
-    moment = datetime.fromisoformat(time)
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+def moment(time: str) -> datetime:
+    """Read an attempt's time."""
+    read_time = datetime.fromisoformat(time)
+    return read_time if read_time.tzinfo else read_time.replace(tzinfo=UTC)
 
 
 def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -7,6 +7,10 @@ viewer and suits light and dark themes alike.
 import re
 from collections.abc import Sequence
 from html import escape
+from pathlib import Path
+
+from . import markup
+from .questions.question import Message
 
 GREEN, ORANGE, PURPLE, AMBER, GREY = "#009e73", "#d55e00", "#8a63d2", "#d9a400", "#8b929e"
 RULE = "1px solid rgba(128,128,128,0.3)"
@@ -30,15 +34,28 @@ def notice(colour: str, title: str, text: str, aside: str = "") -> str:
     return card(colour, title, aside, paragraphs(text))
 
 
+def workbook(student: str, path: Path | None) -> str:
+    """Say whose numbers a notebook has, and where its answers go."""
+    text = "You have the same numbers as everyone who gives no name."
+    if student:
+        text = "The numbers in the questions are your own."
+    if path:
+        text += f" Answers are saved in {path.name} as you check them."
+    return notice(GREY, "Workbook", text, student or "no name given")
+
+
 def paragraphs(text: str, *, quiet: bool = False) -> str:
     """Write plain text, in which backticks mark code and blank lines part paragraphs."""
+    if isinstance(text, Message):
+        before, authored, after = text.parts
+        return paragraphs(before) + markup.markdown(authored) + paragraphs(after)
     style = "margin-top:6px" + (";opacity:0.75;font-size:14px" if quiet else "")
     return "".join(f'<div style="{style}">{_inline(p)}</div>' for p in text.split("\n\n") if p)
 
 
 def table(rows: dict[str, list[str]]) -> str:
     """Lay out named rows. Notebooks restyle a <table>, so this is made of other elements."""
-    cell = f"display:table-cell;padding:3px 10px;white-space:nowrap;border-bottom:{RULE}"
+    cell = f"display:table-cell;padding:3px 8px;white-space:nowrap;border-bottom:{RULE}"
     lines = (
         f'<div role="row" style="display:table-row">'
         f'<b role="rowheader" style="{cell};padding-left:0">{escape(name)}</b>'
@@ -57,7 +74,7 @@ def options(by_letter: dict[str, str]) -> str:
     """List a choice's options."""
     return "".join(
         f'<div style="margin:4px 0 0 30px;text-indent:-22px"><b style="display:inline-block;'
-        f'width:22px;text-indent:0">{letter}</b>{_inline(option)}</div>'
+        f'width:22px;text-indent:0">{letter}</b>{markup.inline_markdown(option)}</div>'
         for letter, option in by_letter.items()
     )
 
@@ -68,11 +85,14 @@ def staged(hints: Sequence[str]) -> str:
     for position, hint in reversed(list(enumerate(hints, 1))):
         html = (
             '<details style="margin-top:6px"><summary style="cursor:pointer">'
-            f"Hint {position} of {len(hints)}</summary>{paragraphs(hint)}{html}</details>"
+            f"Hint {position} of {len(hints)}</summary>"
+            f"{markup.markdown(hint)}{html}</details>"
         )
     return html
 
 
 def _inline(text: str) -> str:
-    code = r'<code style="padding:1px 4px;background-color:rgba(128,128,128,0.15)">\1</code>'
-    return re.sub(r"`([^`]+)`", code, escape(text))
+    return "".join(
+        markup.code(part) if i % 2 else escape(part)
+        for i, part in enumerate(re.split(r"`([^`]+)`", text))
+    )

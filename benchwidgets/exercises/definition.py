@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,25 +25,45 @@ class Exercise:
     name: str
     topic: str
     recipe: Recipe
+    earlier: Recipe | None = None  # an earlier release's, for the answers that were saved with it
+    needs_notebook: bool = False  # its data are not in the question, so no quiz can ask it
+
+    @cached_property
+    def needs_code(self) -> bool:
+        """Whether it is answered with a function."""
+        return self.draw("").needs_code
 
     def draw(self, student: str) -> Variant:
         """Return this student's variant: the first in which no wrong method passes."""
+        return self.variants(student)[-1]
+
+    def variants(self, student: str) -> list[Variant]:
+        """List the variants that this student may have answered. The last is the present one."""
+        found = [next(self._flawless(self.earlier, student))] if self.earlier else []
+        for variant in self._flawless(self.recipe, student):
+            found.append(variant)  # it was the student's, until a slip was added
+            if variant.weakness() is None:
+                break
+        return found
+
+    def _flawless(self, recipe: Recipe, student: str) -> Iterator[Variant]:
         seed = f"{self.name}\n{name_key(student)}"
         digest = hashlib.sha256(seed.encode()).digest()
         # numpy keeps RandomState's stream the same for ever, which it does not for Generator.
         rng = np.random.RandomState(np.frombuffer(digest, dtype="<u4").astype(np.uint32))
         flaw: str | None = None
         for _ in range(_MOST_DRAWS):
-            question = self.recipe(rng)
+            question = recipe(rng)
             if question is not None and not isinstance(question, Question):
                 raise TypeError(
                     f"Exercise {self.name!r} returned {brief(question)}. "
                     "Return a Number, Choice, Goal, Function or Bug."
                 )
-            variant = None if question is None else Variant(question, seed)
+            variant = None if question is None else Variant(question, student, seed)
             flaw = "the function returned None" if variant is None else variant.flaw()
             if variant is not None and flaw is None:
-                return variant
+                yield variant
+                flaw = variant.weakness()
         raise ValueError(
             f"Exercise {self.name!r} has no fair variant in {_MOST_DRAWS:,} draws. In the last, "
             f"{flaw}. Draw from wider ranges, or change the mistakes or the tolerance."
@@ -83,17 +104,6 @@ def exercise(name: str, *, topic: str = "Exercises") -> Callable[[Recipe], Exerc
             "Use letters, digits, dots, hyphens and underscores."
         )
     return lambda recipe: Exercise(name, str(topic), recipe)
-
-
-def by_name(exercises: Iterable[Exercise]) -> dict[str, Exercise]:
-    """Index these exercises."""
-    found: dict[str, Exercise] = {}
-    for item in exercises if isinstance(exercises, Iterable) else [exercises]:
-        if not isinstance(item, Exercise):
-            raise TypeError(f"{brief(item)} is no exercise. Put @exercise(name) above its def.")
-        if found.setdefault(item.name, item) is not item:
-            raise ValueError(f"Two exercises are called {item.name!r}. Rename one.")
-    return found
 
 
 def defined_in(namespace: dict[str, object]) -> list[Exercise]:

@@ -1,5 +1,6 @@
 """Students' names and numbers."""
 
+import re
 import unicodedata
 from numbers import Integral
 from typing import Any
@@ -21,6 +22,11 @@ def clean_name(student: Any) -> str:
             f"The student's name, {brief(name)}, must be up to {_LONGEST} printable characters."
         )
     return name
+
+
+def file_safe(name: str) -> str:
+    """Write a name so that it can be part of a file's."""
+    return re.sub(r"[\W_]+", "-", name)[:50].strip("-") or "no-name"
 
 
 def name_key(name: str) -> str:

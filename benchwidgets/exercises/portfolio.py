@@ -1,57 +1,135 @@
-"""A student's saved answers, together with the exercises that they answer."""
+"""A student's saved answers, judged afresh against the numbers that each was given."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
-from .answer_file import Answers, Attempt, Store
+from .answer_file import Answers, Attempt
 from .definition import Exercise
 from .names import name_key
-from .questions.question import UnreadableError, Variant
+from .questions.question import UnreadableError, Variant, Verdict
+from .store import Store
 
 
 @dataclass(frozen=True)
 class Standing:
-    """Where a student stands in one exercise. The last attempt decides."""
+    """Where a student stands in one exercise, and the attempt that decides it: the last."""
 
     status: Literal["correct", "wrong", "not attempted", "other numbers", "unreadable"]
     mistakes: frozenset[str] = frozenset()  # of every attempt, since those were made too
+    variant: Variant | None = None
+    answer: Any = None
+    verdict: Verdict | None = None
+
+
+class Score(NamedTuple):
+    """The figures that both the progress view and the grader show."""
+
+    mark: int
+    out_of: int
+    code_mark: int
+    code_out_of: int
+
+    @property
+    def in_words(self) -> str:
+        code = f" and a code mark of {self.code_mark} of {self.code_out_of}"
+        return f"a mark of {self.mark} of {self.out_of}{code if self.code_out_of else ''}"
+
+    @property
+    def in_short(self) -> str:
+        code = f", code {self.code_mark} of {self.code_out_of}"
+        return f"mark {self.mark} of {self.out_of}{code if self.code_out_of else ''}"
 
 
 class Portfolio:
-    """What a workbook, its progress view and the grader share. Attempts are judged afresh."""
+    """What a workbook, its progress view and the grader share."""
 
     def __init__(self, exercises: Mapping[str, Exercise], store: Store, student: str) -> None:
         self.exercises, self.store, self.student = exercises, store, student
-        self._drawn: dict[tuple[str, str], Variant] = {}
+        self._drawn: dict[tuple[str, str], list[Variant]] = {}
 
-    def variant(self, name: str, student: str) -> Variant:
-        key = name, name_key(student)
-        if key not in self._drawn:
-            self._drawn[key] = self.exercises[name].draw(student)
-        return self._drawn[key]
+    def load(self) -> Answers:
+        """Read the answers, and follow a name that another notebook has given or corrected."""
+        answers = self.store.load()
+        if answers.student and answers.goes_by(self.student):
+            self.student = answers.student
+        return answers
+
+    def variant(self, name: str) -> Variant:
+        """Return the variant to ask. Once answered it stays, so that its cell can be run again."""
+        with suppress(OSError, ValueError):  # reported when there is something to save
+            answers = self.load()
+            if answers.goes_by(self.student) or not answers.student:
+                return self.standings(answers, [name])[name].variant or self._own(name)
+        return self._own(name)
 
     def standings(self, answers: Answers, names: Iterable[str]) -> dict[str, Standing]:
         """Judge each named exercise. Only those that were attempted are drawn."""
         found = dict.fromkeys(names, Standing("not attempted"))
-        for name in found:
-            if attempts := [attempt for attempt in answers.attempts if attempt.exercise == name]:
-                found[name] = _standing(self.variant(name, answers.student), attempts)
+        for attempt in answers.attempts:
+            if attempt.exercise in found:
+                found[attempt.exercise] = self._after(found[attempt.exercise], attempt)
         return found
+
+    def save(self, name: str, variant: Variant, recorded: Any) -> None:
+        def add(answers: Answers) -> Answers:
+            if answers.student and not answers.goes_by(self.student):
+                raise ValueError(
+                    f"The answer file now belongs to {answers.student!r}, whose numbers differ. "
+                    "Run this notebook again from the top, with that name or none."
+                )
+            return answers.claimed_by(self.student).with_attempt(name, variant, recorded)
+
+        self.store.update(add)
 
     def restore(self, restored: Answers) -> None:
         self.store.update(lambda saved: saved.claimed_by(self.student).merged_with(restored))
         self.student = self.store.load().student
 
+    def _variants(self, name: str, student: str) -> list[Variant]:
+        key = name, name_key(student)
+        if key not in self._drawn:
+            self._drawn[key] = self.exercises[name].variants(student)
+        return self._drawn[key]
 
-def _standing(variant: Variant, attempts: list[Attempt]) -> Standing:
-    standing, fingerprint = Standing("other numbers"), variant.fingerprint
-    for attempt in (attempt for attempt in attempts if attempt.variant == fingerprint):
+    def _own(self, name: str) -> Variant:
+        return self._variants(name, self.student)[-1]
+
+    def _after(self, before: Standing, attempt: Attempt) -> Standing:
+        variants = self._variants(attempt.exercise, attempt.drawn_for)
+        by_text = [v for v in variants if v.fingerprint == attempt.variant]
+        by_answer = [v for v in variants if v.problem == attempt.problem]
+        same = [v for v in by_text if v in by_answer] or by_text or by_answer
+        guessed = not same and not attempt.problem
+        if guessed:
+            same = [v for v in variants if v.was_reworded_from(attempt.variant)]
+        if not same:
+            return before if before.variant else Standing("other numbers", before.mistakes)
+        variant = same[0]
         try:
             verdict = variant.judge(attempt.answer)
         except UnreadableError:
-            standing = Standing("unreadable", standing.mistakes)
-        else:
-            mistakes = standing.mistakes | ({verdict.mistake} if verdict.mistake else set())
-            standing = Standing("correct" if verdict.correct else "wrong", mistakes)
-    return standing
+            return Standing("unreadable", before.mistakes, variant, attempt.answer)
+        if guessed and not verdict.correct:  # then the new digits may have been more than wording
+            return Standing("other numbers", before.mistakes)
+        if not verdict.correct and _is_run_again(before, variant, attempt):
+            return before
+        mistakes = before.mistakes | ({verdict.mistake} if verdict.mistake else set())
+        status: Literal["correct", "wrong"] = "correct" if verdict.correct else "wrong"
+        return Standing(status, mistakes, variant, attempt.answer, verdict)
+
+
+def score(exercises: Mapping[str, Exercise], standings: Mapping[str, Standing]) -> Score:
+    """Count what is correct, apart for the exercises that are answered with code."""
+    plain = [s.status for name, s in standings.items() if not exercises[name].needs_code]
+    code = [s.status for name, s in standings.items() if exercises[name].needs_code]
+    return Score(plain.count("correct"), len(plain), code.count("correct"), len(code))
+
+
+def _is_run_again(before: Standing, variant: Variant, attempt: Attempt) -> bool:
+    """Whether an old cell was run against new numbers, as when a notebook is run unrestored."""
+    if before.variant is None or before.variant.seed == variant.seed:
+        return False
+    typed = variant.typed(attempt.answer)
+    return typed is not None and bool(typed == before.variant.typed(before.answer))

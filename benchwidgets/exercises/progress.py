@@ -1,20 +1,29 @@
-"""The progress view: what is done, and the way to take the answers home and bring them back."""
+"""The views that open and close a notebook: they bring answers back, and take them home."""
 
 import asyncio
 from base64 import b64encode
 from contextlib import suppress
+from datetime import date
 from html import escape
+from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import ipywidgets
 
-from ..panels.kit.panel import close_tree
+from ..panels.kit.frame import Frame
+from ..panels.kit.panel import Group, Panel, close_tree
+from ..panels.kit.upload import Upload
 from ..panels.kit.words import plural
+from ..panels.playback.projector import project
+from ..state.base import State
 from . import cards
 from .answer_file import FILE_NAME, Answers, parse
-from .portfolio import Portfolio, Standing
+from .names import file_safe
+from .portfolio import Portfolio, Standing, score
 
 _SECONDS_BETWEEN_LOOKS = 1.0
+_ABOUT_DOWNLOADS = "A download holds what is shown here. On Binder, get one before you leave."
 _AGAIN = ("↻", cards.AMBER, "check again: it was answered for other numbers")
 _MARKS = {
     "correct": ("✓", cards.GREEN, "correct"),
@@ -24,58 +33,53 @@ _MARKS = {
     "unreadable": _AGAIN,
 }
 _STYLE = """<style>
+/* The line on a stopped kernel goes beside the buttons. */
+.bw-progress > :first-child { order: 1; max-width: 780px; }
 .bw-progress .widget-html, .bw-progress .widget-html-content { margin: 0; min-width: 0; }
 .bw-progress .bw-actions { flex-flow: row wrap; gap: 10px; align-items: center; margin: 6px 0; }
-.bw-progress a.bw-download, .bw-progress .widget-upload {
-  display: inline-block; box-sizing: border-box; width: auto; height: 34px; margin: 0;
-  padding: 0 16px; border: 1px solid #8b929e; border-radius: 17px; background: none;
-  color: var(--jp-ui-font-color0, #1f2328); font-size: 15px; line-height: 32px;
-}
 .bw-progress a.bw-download {
-  border-color: transparent; background: var(--jp-ui-font-color0, #1f2328);
-  color: var(--jp-layout-color0, #fff); text-decoration: none;
+  display: inline-block; padding: 0 16px; border-radius: 17px; font-size: 15px; line-height: 34px;
+  font-weight: 600; text-decoration: none;
+  background: var(--jp-ui-font-color0, #1f2328); color: var(--jp-layout-color0, #fff);
 }
-/* ipywidgets adds a count of files to the label, which would always read (0). */
-.bw-progress .widget-upload { font-size: 0; }
-.bw-progress .widget-upload::after { content: "Restore from a file"; font-size: 15px; }
 </style>"""
 
 
-class Progress(ipywidgets.VBox):
-    """Follows the answer file, so that a download also holds what other notebooks have saved."""
+class _FileView(ipywidgets.VBox):
+    """Follows the answer file, which other notebooks write too, and restores a copy into it."""
 
-    def __init__(self, portfolio: Portfolio) -> None:
+    def __init__(self, portfolio: Portfolio, *beside_restore: ipywidgets.Widget) -> None:
         self._portfolio = portfolio
-        self._shown: Answers | None = None
+        self._shown: object = None
         self._stamp: object = None
-        self._summary, self._download, self._news = (ipywidgets.HTML() for _ in range(3))
-        self._upload = ipywidgets.FileUpload(description="Restore from a file", accept=".json")
-        self._upload.observe(self._restore, "value")
-        actions = ipywidgets.HBox([self._download, self._upload]).add_class("bw-actions")
+        self._summary, self._news = ipywidgets.HTML(), ipywidgets.HTML()
+        upload = Upload("Restore from a file", self._restore)
+        self._upload = upload.widget
+        actions = Group(ipywidgets.HBox(), [*map(Panel, beside_restore), upload], "bw-actions")
         style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
-        super().__init__([self._summary, actions, self._news, style])
+        super().__init__()
         self.add_class("bw-progress")
+        parts = [Panel(self._summary), actions, Panel(self._news), Panel(style)]
+        self._frame = Frame(self, parts, [State()])
+        project(self._frame)  # whose player disables the buttons once the kernel is gone
         self._watch()
 
     def refresh(self) -> None:
         """Show the answers as they are now."""
         try:
-            answers = self._portfolio.store.load()
+            answers = self._portfolio.load()
         except (OSError, ValueError) as error:
-            self._shown, self._download.value = None, ""
-            self._summary.value = cards.notice(cards.AMBER, "No progress to show", str(error))
+            self._shown = None
+            self._show_failure(str(error))
             return
-        if answers != self._shown:
-            self._shown = answers
-            self._summary.value = self._overview(answers)
-            self._download.value = (
-                f'<a class="bw-download" download="{FILE_NAME}" href="data:application/json;'
-                f'base64,{b64encode(answers.to_bytes()).decode()}">Download my answers</a>'
-            )
+        if (answers, date.today()) != self._shown:
+            self._shown = answers, date.today()
+            self._show(answers)
 
     def close(self) -> None:
         """Stop following the file, and free every part."""
         if getattr(self, "comm", None) is not None:
+            self._frame.detach()
             close_tree(self)
 
     def _watch(self) -> None:
@@ -85,55 +89,99 @@ class Progress(ipywidgets.VBox):
         stamp = None
         with suppress(OSError):  # there is no file until something is saved
             status = path.stat()
-            stamp = status.st_mtime_ns, status.st_size
+            stamp = status.st_mtime_ns, status.st_size, date.today()
         if stamp != self._stamp:
             self._stamp = stamp
             self.refresh()
         with suppress(RuntimeError):  # outside a kernel there is no loop, and nobody watching
             asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._watch)
 
+    def _show(self, answers: Answers) -> None:
+        raise NotImplementedError
+
+    def _show_failure(self, reason: str) -> None:
+        self._summary.value = cards.notice(cards.AMBER, "No progress to show", reason)
+
+    def _without_a_kernel(self) -> str:
+        raise NotImplementedError
+
+    def _restore(self, file: BytesIO) -> None:
+        try:
+            restored = parse(file.getvalue())
+            self._portfolio.restore(restored)
+            self.refresh()
+        except (OSError, ValueError) as error:
+            reason = f"{file.name}: {str(error).rstrip('.')}. Your answers here are unchanged."
+            self._news.value = cards.notice(cards.AMBER, "Nothing was restored", reason)
+        else:
+            text = f"{file.name} holds {plural(len(restored.attempts), 'checked answer')}."
+            text += " Run the notebook again, to see the questions as you had them."
+            self._news.value = cards.notice(cards.GREEN, "Restored", text)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        return {**super()._repr_mimebundle_(**kwargs), "text/html": self._without_a_kernel()}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._portfolio.student!r})"
+
+
+class Heading(_FileView):
+    """Whose workbook this is, with the button that brings earlier answers back."""
+
+    def _show(self, answers: Answers) -> None:
+        self._summary.value = self._without_a_kernel()
+
+    def _without_a_kernel(self) -> str:
+        return cards.workbook(self._portfolio.student, self._portfolio.store.path)
+
+
+class Progress(_FileView):
+    """What is done, with the figures that the grader will give, and the file to hand in."""
+
+    def __init__(self, portfolio: Portfolio) -> None:
+        self._download = ipywidgets.HTML()
+        super().__init__(portfolio, self._download)
+
+    def _show(self, answers: Answers) -> None:
+        self._summary.value = self._overview(answers)
+        name = f"{Path(FILE_NAME).stem}-{file_safe(answers.student)}-{date.today()}.json"
+        self._download.value = (
+            f'<a class="bw-download" download="{name}" href="data:application/json;'
+            f'base64,{b64encode(answers.to_bytes()).decode()}">Download my answers</a>'
+        )
+
+    def _show_failure(self, reason: str) -> None:
+        super()._show_failure(reason)
+        self._download.value = ""
+
+    def _without_a_kernel(self) -> str:
+        text = "Run this cell to see what you have done, and to download your answers."
+        return cards.notice(cards.PURPLE, "Progress", text)
+
     def _overview(self, answers: Answers) -> str:
         exercises = self._portfolio.exercises
         standings = self._portfolio.standings(answers, exercises)
-        topics: dict[str, list[str]] = {}
+        topics: dict[str, dict[str, Standing]] = {}
         for name, exercise in exercises.items():
-            topics.setdefault(exercise.topic, []).append(_chip(name, standings[name]))
+            topics.setdefault(exercise.topic, {})[name] = standings[name]
         rows = "".join(
             f'<div style="display:flex;flex-wrap:wrap;padding:4px 0;border-top:{cards.RULE}">'
-            f'<div style="width:210px">{escape(topic)}</div>'
-            f'<div style="flex:1 1 300px;font-size:14px">{" ".join(chips)}</div></div>'
-            for topic, chips in topics.items()
+            f'<div style="width:210px">{escape(topic)}<div style="font-size:14px;opacity:0.75">'
+            f"{score(exercises, own).in_short}</div></div>"
+            f'<div style="flex:1 1 300px;font-size:14px">{" ".join(map(_chip, own, own.values()))}'
+            "</div></div>"
+            for topic, own in topics.items()
         )
         statuses = [standing.status for standing in standings.values()]
         marks = dict.fromkeys(v for k, v in _MARKS.items() if v != _AGAIN or k in statuses)
         key = " · ".join(f"{symbol} {meaning}" for symbol, _, meaning in marks)
         title = f"{statuses.count('correct')} of {plural(len(statuses), 'exercise')} done"
-        body = f'<div style="margin-top:6px">{rows}</div>{cards.paragraphs(key, quiet=True)}'
+        body = (
+            cards.paragraphs(f"That is {score(exercises, standings).in_words}.")
+            + f'<div style="margin-top:6px">{rows}</div>{cards.paragraphs(key, quiet=True)}'
+            + cards.paragraphs(_ABOUT_DOWNLOADS, quiet=True)
+        )
         return cards.card(cards.PURPLE, title, answers.student or "no name given", body)
-
-    def _restore(self, change: Any) -> None:
-        if not change.new:
-            return
-        file, student = change.new[0], self._portfolio.student
-        try:
-            restored = parse(bytes(file["content"]))
-            self._portfolio.restore(restored)
-            self.refresh()
-        except (OSError, ValueError) as error:
-            reason = f"{file['name']}: {str(error).rstrip('.')}. Your answers here are unchanged."
-            self._news.value = cards.notice(cards.AMBER, "Nothing was restored", reason)
-        else:
-            text = f"{file['name']} holds {plural(len(restored.attempts), 'checked answer')}."
-            if self._portfolio.student != student:
-                text += " Run the notebook again from the top, to see your own numbers."
-            self._news.value = cards.notice(cards.GREEN, "Restored", text)
-        self._upload.value = ()
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        return {**super()._repr_mimebundle_(**kwargs), "text/html": self._summary.value}
-
-    def __repr__(self) -> str:
-        return f"Progress({self._portfolio.student!r})"
 
 
 def _chip(name: str, standing: Standing) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import cards
+from . import cards, markup
 from .questions.question import Variant
 
 _MOST_COLUMNS = 20
@@ -21,20 +21,15 @@ class Sheet:
     widget: Callable[[], Any] | None
 
     def __repr__(self) -> str:
-        rows = [f"{name}: {', '.join(values)}" for name, values in self._rows().items()]
+        rows = [f"{name}: {', '.join(values)}" for name, values in _rows(self.variant).items()]
         options = [f"({letter}) {option}" for letter, option in self.variant.options.items()]
         lines = [f"Exercise {self.name}", self.variant.question.text, *rows, *options]
         return "\n".join([*lines, self.variant.instruction])
 
     def _repr_html_(self) -> str:
         question = self.variant.question
-        body = (
-            cards.paragraphs(question.text)
-            + cards.table(self._rows())
-            + cards.options(self.variant.options)
-            + cards.paragraphs(self.variant.instruction, quiet=True)
-            + cards.staged(question.hints)
-        )
+        instruction = cards.paragraphs(self.variant.instruction, quiet=True)
+        body = statement(self.variant) + instruction + cards.staged(question.hints)
         return cards.card(cards.PURPLE, f"Exercise {self.name}", self.variant.kind, body)
 
     def _ipython_display_(self) -> None:
@@ -45,11 +40,18 @@ class Sheet:
         if self.widget is not None:
             show(self.widget())
 
-    def _rows(self) -> dict[str, list[str]]:
-        return {
-            name.replace("_", " "): [
-                f"{x:g}" if isinstance(x, float) else str(x) for x in np.ravel(values).tolist()
-            ]
-            for name, values in self.variant.question.given.items()
-            if np.ndim(values) == 1 and len(values) <= _MOST_COLUMNS
-        }
+
+def statement(variant: Variant, *, with_options: bool = True) -> str:
+    """Write a question's text, data and options."""
+    options = cards.options(variant.options) if with_options else ""
+    return markup.markdown(variant.question.text) + cards.table(_rows(variant)) + options
+
+
+def _rows(variant: Variant) -> dict[str, list[str]]:
+    return {
+        name.replace("_", " "): [
+            f"{x:g}" if isinstance(x, float) else str(x) for x in np.ravel(values).tolist()
+        ]
+        for name, values in variant.question.given.items()
+        if np.ndim(values) == 1 and len(values) <= _MOST_COLUMNS
+    }

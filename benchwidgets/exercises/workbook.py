@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from copy import deepcopy
-from difflib import get_close_matches
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -12,20 +11,26 @@ from types import SimpleNamespace
 from typing import Any
 
 from . import cards
-from .answer_file import FILE_NAME, Answers, Store, read
-from .course import EXERCISES
-from .definition import Exercise, by_name
-from .names import clean_name, name_key
+from .answer_file import FILE_NAME, Answers, OtherStudentError, read
+from .definition import Exercise
+from .names import clean_name
 from .portfolio import Portfolio
-from .questions.goal import Goal, open_widget
-from .questions.question import NotAttemptedError, UnreadableError, Variant, is_blank
+from .questions.goal import Goal, apply
+from .questions.question import (
+    Message,
+    NotAttemptedError,
+    UnreadableError,
+    Variant,
+    is_blank,
+    split,
+)
 from .result import Result, Status
+from .selection import COURSE, offer, select
 from .sheet import Sheet
+from .store import Store
 
 # A notebook opens showing the nameless student's questions, and it is easy to answer those.
-_STALE_QUESTION = (
-    "\n\nThe question on screen may not be your own version. Run the cell that asks it."
-)
+_STALE_QUESTION = "The question on screen may not be your own version. Run the cell that asks it."
 
 
 class Workbook:
@@ -35,11 +40,15 @@ class Workbook:
     ----------
     student : str or int, optional
         A name or student number, which decides the numbers in the questions. Letter case and
-        spacing do not matter. It is saved, so later notebooks can leave it out.
+        spacing do not matter. It is saved, so later notebooks can leave it out. An exercise that
+        is already answered keeps the numbers that it had.
     exercises : list, optional
-        Your own exercises, made with `exercise`, in place of the course's.
+        A sheet of your own, in place of the course: exercises made with `exercise`, and the
+        course's by name, as in "03.fpr", or by notebook, as in "03".
     path : str, Path or None, default "benchwidgets-answers.json"
         The answer file, which notebooks may share. With None, nothing is written.
+    formerly : str or int, optional
+        A mistyped name, which `student` corrects. Its answers keep their marks.
 
     Examples
     --------
@@ -55,25 +64,31 @@ class Workbook:
         self,
         student: str | int | None = None,
         *,
-        exercises: Iterable[Exercise] | None = None,
+        exercises: Iterable[Exercise | str] | None = None,
         path: str | PathLike[str] | None = FILE_NAME,
+        formerly: str | int | None = None,
     ) -> None:
-        self._exercises = by_name(EXERCISES if exercises is None else exercises)
-        self._store = Store(None if path is None else Path(path).resolve())
+        self._exercises = COURSE if exercises is None else select(exercises)
         self._widgets: dict[Variant, Any] = {}
-        self._asked: set[Variant] = set()
-        self._view: Any = None
-        name, saved = clean_name(student), self._store.load()
+        self._on_screen: dict[str, Variant] = {}
+        self._views: dict[str, Any] = {}
+        name, former = clean_name(student), clean_name(formerly)
+        if former and not name:
+            raise ValueError(f'Give the right name too: Workbook("...", formerly={former!r}).')
+
+        def claim(answers: Answers) -> Answers:
+            return answers.renamed(name, former) if former else answers.claimed_by(name)
+
+        store = Store(None if path is None else Path(path).resolve())
         try:
-            claimed = saved.claimed_by(name)
-        except ValueError as error:
+            if claim(saved := store.load()) != saved:
+                store.update(claim)
+        except OtherStudentError as error:
             raise ValueError(
-                f"In {self._store.path}, {error}. Use that name to go on with them. To start "
-                'afresh, rename that file, or pass path="another-name.json".'
+                f"In {store.path}, {error}. To start afresh, rename that file, or pass "
+                'path="another-name.json".'
             ) from None
-        if claimed != saved:
-            self._store.update(lambda answers: answers.claimed_by(name))
-        self._portfolio = Portfolio(self._exercises, self._store, claimed.student)
+        self._portfolio = Portfolio(self._exercises, store, claim(saved).student)
 
     @property
     def student(self) -> str:
@@ -82,10 +97,12 @@ class Workbook:
 
     def ask(self, name: str) -> object:
         """Return the question, to end a cell with. It shows its hints, and any widget."""
-        variant = self._variant(name)
-        self._asked.add(variant)
-        widget = partial(self.widget, name) if isinstance(variant.question, Goal) else None
-        return Sheet(name, variant, widget)
+        variant = self._on_screen[name] = self._portfolio.variant(self._known(name))
+        if not isinstance(goal := variant.question, Goal):
+            return Sheet(name, variant, None)
+        if variant in self._widgets:
+            apply(goal.fixed, self.widget(name))
+        return Sheet(name, variant, partial(self.widget, name))
 
     def given(self, name: str) -> SimpleNamespace:
         """Return the numbers in a question, as attributes, to compute with."""
@@ -94,10 +111,10 @@ class Workbook:
     def widget(self, name: str) -> Any:
         """Return the widget of a set-the-widget exercise: the one that `ask` shows."""
         variant = self._variant(name)
-        if not isinstance(variant.question, Goal):
+        if not isinstance(goal := variant.question, Goal):
             raise ValueError(f"Exercise {name!r} has no widget. See it with ask({name!r}).")
         if variant not in self._widgets or self._widgets[variant].comm is None:  # None once closed
-            self._widgets[variant] = open_widget(variant.question)
+            self._widgets[variant] = apply(goal.fixed | goal.start, goal.widget())
         return self._widgets[variant]
 
     def check(self, name: str, answer: Any = ...) -> Result:
@@ -122,18 +139,16 @@ class Workbook:
             return Result(name, "unreadable", str(advice))
         status: Status = "correct" if verdict.correct else "wrong"
         message = verdict.message
-        if self.student and variant not in self._asked and not verdict.correct:
-            message += _STALE_QUESTION
-        return Result(name, status, message, verdict.mistake, self._save(name, recorded))
+        if self.student and name not in self._on_screen and not verdict.correct:
+            before, authored, after = split(message)
+            message = Message(
+                authored, before=before, after=f"{after}\n\n{_STALE_QUESTION}".strip()
+            )
+        return Result(name, status, message, verdict.mistake, self._save(name, variant, recorded))
 
     def progress(self) -> Any:
         """Return a widget that shows what is done, and downloads and restores the answer file."""
-        from .progress import Progress  # grading needs no widgets
-
-        if self._view is None or self._view.comm is None:
-            self._view = Progress(self._portfolio)
-        self._view.refresh()
-        return self._view
+        return self._view("Progress")
 
     def restore(self, path: str | PathLike[str]) -> None:
         """Add the answers in a downloaded file to those here. None is lost from either."""
@@ -147,37 +162,41 @@ class Workbook:
         return f"Workbook({self.student!r}, {len(self._exercises)} exercises)"
 
     def _repr_html_(self) -> str:
-        path = self._store.path
-        where = f"Answers are saved in {path.name} as you check them." if path else ""
-        numbers = "You have the same numbers as everyone who gives no name."
-        if self.student:
-            numbers = "The numbers in the questions are your own."
-        aside = self.student or "no name given"
-        return cards.notice(cards.GREY, "Workbook", f"{numbers} {where}", aside)
+        return cards.workbook(self.student, self._portfolio.store.path)
 
-    def _variant(self, name: str) -> Variant:
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        show: Any = display
+        if self._portfolio.store.path is None:
+            show({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
+        else:
+            show(self._view("Heading"))
+
+    def _view(self, kind: str) -> Any:
+        from . import progress  # grading needs no widgets
+
+        if kind not in self._views or self._views[kind].comm is None:
+            self._views[kind] = getattr(progress, kind)(self._portfolio)
+        self._views[kind].refresh()
+        return self._views[kind]
+
+    def _known(self, name: str) -> str:
         if not isinstance(name, str) or name not in self._exercises:
-            names = list(self._exercises)
-            offered = get_close_matches(str(name), names, n=3) or names[:3]
             raise ValueError(
                 f"There is no exercise {name!r}. Give its name first, in quotes, such as "
-                f"{' or '.join(map(repr, offered))}."
+                f"{offer(name, self._exercises)}."
             )
-        return self._portfolio.variant(name, self.student)
+        return name
 
-    def _require_own(self, answers: Answers) -> Answers:
-        if answers.student and name_key(answers.student) != name_key(self.student):
-            raise ValueError(
-                f"The answer file now belongs to {answers.student!r}, whose numbers differ. "
-                "Run this notebook again from the top, with that name or none."
-            )
-        return answers.claimed_by(self.student)
+    def _variant(self, name: str) -> Variant:
+        """Return the question that the student is looking at, even if they have since restored."""
+        return self._on_screen.get(self._known(name)) or self._portfolio.variant(name)
 
-    def _save(self, name: str, recorded: Any) -> str:
+    def _save(self, name: str, variant: Variant, recorded: Any) -> str:
         """Save an attempt, and return what went wrong, if anything did."""
-        variant = self._variant(name).fingerprint
         try:
-            self._store.update(lambda a: self._require_own(a).with_attempt(name, variant, recorded))
+            self._portfolio.save(name, variant, recorded)
         except ValueError as error:
             return str(error)
         except OSError as error:
@@ -186,12 +205,12 @@ class Workbook:
         return ""
 
     def _refresh(self) -> None:
-        if self._view is not None:
-            self._view.refresh()
+        for view in self._views.values():
+            view.refresh()
 
     def _earlier_success(self, name: str) -> str:
         try:
-            standing = self._portfolio.standings(self._store.load(), [name])[name]
+            standing = self._portfolio.standings(self._portfolio.load(), [name])[name]
         except (OSError, ValueError):
             return ""  # reported when there is something to save
         solved = standing.status == "correct"

@@ -1,6 +1,7 @@
 """The students' notebooks, in real JupyterLab."""
 
 import json
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,39 @@ def test_a_student_takes_hints_reaches_a_goal_and_carries_the_answers_home(
         expect(progress).to_contain_text("$5 or $10")
         expect(page.locator("mjx-container")).to_have_count(0)
         assert notebook.errors == []
+
+
+def test_restore_at_the_top_maths_exit_and_a_kernel_that_stops(browser, server, tmp_path):
+    assert Workbook("Zoë", path=tmp_path / "kept.json").check("00.target", "Enhancer activity")
+    cells = [
+        "from benchwidgets import exercises\n"
+        "@exercises.exercise('own')\n"
+        "def own(rng): return exercises.Number(r'Find $\\sqrt{4}$ for $5 or $10.', 2)\n"
+        "work = exercises.Workbook(exercises=['00', own], path='top.json')\nwork",
+        "work.ask('own')",
+        "def error_rate(y, p): exit()\nwork.check('00.function', error_rate)",
+        "work.progress()",
+    ]
+    with Notebook(browser, server, cells) as notebook:
+        page, top, progress = notebook.page, notebook.output(0), notebook.output(3)
+        notebook.run_all()
+        expect(notebook.output(1).locator("mjx-container")).to_have_count(1)
+        expect(notebook.output(1)).to_contain_text("for $5 or $10.")
+        expect(notebook.output(2)).to_contain_text("SystemExit")
+        with page.expect_file_chooser() as chooser:
+            top.get_by_role("button", name="Restore from a file").click()
+        chooser.value.set_files(tmp_path / "kept.json")
+        expect(top).to_contain_text("Zoë")
+        expect(progress).to_contain_text("a mark of 1 of 4 and a code mark of 0 of 2")
+        with page.expect_download() as download:
+            progress.get_by_role("link", name="Download my answers").click()
+        assert download.value.suggested_filename == f"benchwidgets-answers-Zoë-{date.today()}.json"
+
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session.kernel.restart()")
+        for view in (top, progress):
+            expect(view.get_by_role("alert")).to_contain_text("The kernel has stopped")
+            expect(view.locator("button.widget-upload")).to_be_disabled()
+        expect(progress.locator("a[download]")).to_have_js_property("inert", True)
 
 
 def test_with_binders_settings_closing_a_tab_stops_its_kernel(browser, server):

@@ -15,7 +15,7 @@ from sklearn.metrics import r2_score
 import benchwidgets as bw
 from benchwidgets.exercises import Bug, Choice, Function, Goal, Number, Workbook
 from benchwidgets.exercises.course import EXERCISES
-from benchwidgets.state.stops import slider_stops
+from benchwidgets.state.threshold import threshold_stops
 from tools.build_notebooks import NOTEBOOKS, SOURCES, from_source
 
 STUDENTS = ["", *(f"s{number}" for number in range(39))]
@@ -53,6 +53,58 @@ def test_the_right_method_passes_and_each_wrong_one_gets_its_own_message(name):
         assert not any(results)
 
 
+@pytest.mark.parametrize(
+    "students",
+    [STUDENTS[:8], pytest.param([f"s{n}" for n in range(1000, 1200)], marks=pytest.mark.slow)],
+    ids=["some", "200"],
+)
+def test_no_slip_passes_or_is_taken_for_another(students):
+    for student, item in product(students, EXERCISES):
+        work = Workbook(student, path=None)
+        question = work.ask(item.name).variant.question
+        for slip in () if isinstance(question, Goal) else question.slips:
+            result = work.check(item.name, slip.value)
+            assert not result, (student, item.name, slip.name)
+            assert result.mistake in (slip.name, None), (student, item.name, result.mistake)
+
+
+def test_the_wrong_methods_that_once_passed_do_not():
+    for student in (f"s{number}" for number in range(1000, 1200)):
+        work = Workbook(student, path=None)
+        g = work.given("05.for")
+        assert not work.check("05.for", g.beta * g.prevalence / (1 - g.alpha) / (1 - g.prevalence))
+        g = work.given("03.pairs")
+        gaps = np.subtract.outer(g.score[g.truth == 1], g.score[g.truth == 0])
+        assert not work.check("03.pairs", np.mean(gaps[gaps != 0] > 0))
+        g = work.given("03.fpr")
+        result = work.check("03.fpr", np.mean(g.score[g.truth == 1] > g.threshold))
+        assert "(TPR)" in result.message
+
+
+@pytest.mark.parametrize(
+    ("name", "control", "value"),
+    [
+        ("00.threshold", "prevalence", 0.1),
+        ("02.threshold", "prevalence", 0.6),
+        ("04.threshold", "prevalence", 0.5),
+        ("05.prevalence", "counts", bw.metrics.Confusion(tp=1, fp=1, fn=1, tn=1)),
+        ("07.samples", "experiment", "early_stopping"),
+        ("08.seed", "cv", 5),
+    ],
+)
+def test_a_goal_is_not_reached_while_another_control_is_moved(name, control, value):
+    work = Workbook("Zoe", path=None)
+    answer, widget = work.ask(name).variant.question.answer, work.widget(name)
+    for setting, right in (answer | {control: value}).items():
+        setattr(widget.state, setting, right)
+    result = work.check(name)
+    assert not result
+    assert f"`{control}`" in result.message
+    work.ask(name)
+    assert work.check(name)
+    widget.close()
+
+
 @of_kind(Number, Choice)
 def test_neither_feedback_nor_hints_give_the_answer_away(name):
     for student in STUDENTS:
@@ -71,14 +123,16 @@ def test_a_goal_can_be_reached_and_each_of_its_mistakes_made(name):
         question = workbook(student)._variant(name).question
         grid = product(*(SETTINGS_TO_TRY[setting] for setting in question.start))
         named = {question._judge(dict(zip(question.start, v, strict=True))).mistake for v in grid}
-        assert named - {None} == {mistake.name for mistake in question.mistakes}
+        assert named - {None, *(s.name for s in question.slips)} == {
+            m.name for m in question.mistakes
+        }
         assert question._judge(question.answer).correct
 
 
 @pytest.mark.parametrize("name", [e.name for e in EXERCISES if e.name.endswith(".threshold")])
 def test_the_slider_has_a_stop_that_reaches_the_goal(name):
     work = Workbook(path=None)
-    stops = slider_stops(work.widget(name).state.sweep)
+    stops = threshold_stops(work.widget(name).state)
     work.widget(name).close()
     questions = (workbook(student)._variant(name).question for student in STUDENTS)
     for question in {question.text: question for question in questions}.values():

@@ -102,7 +102,8 @@ def test_no_code_is_run_and_no_verdict_believed(capsys):
     assert (row["mark"], row["exercise 02.f1"]) == ("47", "0")
     assert row["notes"] == "not recomputed, unreadable answer: 02.recall"
     assert "exercise 02.function" not in row
-    assert "would run students' code: 00.function, 00.bug" in capsys.readouterr().out
+    assert (row["code_mark"], row["code_out_of"], row["code 02.function"]) == ("19", "19", "1")
+    assert "judged from the outputs that were saved" in capsys.readouterr().out
     assert not Path("ran").exists()
 
 
@@ -114,8 +115,8 @@ def test_no_code_is_run_and_no_verdict_believed(capsys):
 def test_an_answer_of_any_shape_earns_nothing_and_stops_nothing(junk):
     path = Path(shutil.copy(VERSION_1, "class"))
     edit(path, lambda content: [attempt.update(answer=junk) for attempt in content["attempts"]])
-    assert main(["grade", "class"]) == 0
-    assert rows()[0]["mark"] == "0"
+    assert main(["grade", "class", "--feedback", "pages"]) == 0
+    assert (rows()[0]["mark"], rows()[0]["code_mark"]) == ("0", "0")
 
 
 def test_copied_duplicated_nameless_and_foreign_answers_are_noted():
@@ -168,7 +169,17 @@ def test_a_damaged_file_is_reported_and_the_rest_are_graded(content, reason, cap
     assert "essay.pdf" in printed
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "00123", "1E5", "TRUE", "May 4"])
+@pytest.mark.parametrize("name", ["400101", "20260001234", "12345abc", "400101@uni.example"])
+def test_a_student_number_is_written_as_the_roster_has_it(name):
+    hand_in(name, "a.json")
+    assert main(["grade", "class"]) == 0
+    assert rows()[0]["student"] == name
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["=1+1", "+1", "-1", "@SUM(A1)", "00123", "1E5", "TRUE", "May 4", "4 May", "1/2", "1" * 16],
+)
 def test_names_stay_text_in_a_spreadsheet(name):
     hand_in(name, "=x.json")
     hand_in('Ng, "May"; Ölund', "plain.json")
@@ -201,6 +212,9 @@ def test_earlier_marks_are_replaced_only_on_request():
         (["nowhere"], "not a folder"),
         (["class"], "holds no .json file"),
         (["."], "No file could be graded"),
+        (["class", "--only", "3"], "all of a notebook's: 00, 01"),
+        (["class", "--feedback", "bad.json"], "is a file"),
+        (["bad.json"], "not a folder or a whole zip"),
         (["class", "-o", "bad.json"], "Name a .csv file"),
         (["class", "--exercises", "none.py"], "not a Python file"),
         (["class", "--exercises", "empty.py"], "defines no exercise"),

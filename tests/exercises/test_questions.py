@@ -154,7 +154,8 @@ def unwritten(x):
 )
 def test_a_failing_function_gets_a_sentence_and_never_a_traceback(function, told):
     result = asking(MEAN).check("q", function)
-    assert (result.status, result.mistake, result.warning) == ("wrong", None, "")
+    assert (result.status, result.warning) == ("wrong", "")
+    assert result.mistake in (None, "no return", "undefined case not handled")
     assert told in result.message
     assert "Traceback" not in result.message
 

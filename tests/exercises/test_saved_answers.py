@@ -38,6 +38,23 @@ def test_every_answer_keeps_the_verdict_that_its_student_saw(released, students,
             assert f'title="{name}: {VERDICTS[verdict]}"' in shown, file
 
 
+def test_an_answered_exercise_keeps_its_numbers_though_the_name_now_draws_others(
+    released, tmp_path
+):
+    """s1002's 05.for let a wrong method pass, 03.fpr has grown, and 07.bound is stricter."""
+    (path := tmp_path / "mine.json").write_bytes(released["005.json"])
+    work, afresh = Workbook(path=path), Workbook("s1002", path=None)
+    before = work.progress()._summary.value
+    saved = {a["exercise"]: a["answer"] for a in json.loads(released["005.json"])["attempts"]}
+    for name in ("05.for", "03.fpr", "07.bound"):
+        assert repr(work.ask(name)) != repr(afresh.ask(name))
+        work.check(name, saved[name])  # as on Run All
+    assert path.read_bytes() == released["005.json"]
+    assert work.progress()._summary.value == before
+    assert work.check("07.bound", work.ask("07.bound").variant.question.answer + 0.004)
+    assert 'title="07.bound: correct"' in Workbook(path=path).progress()._summary.value
+
+
 def test_the_lucky_seeds_of_08_seed_are_the_same():
     (exercise,) = [item for item in EXERCISES if item.name == "08.seed"]
     widget = exercise.draw("").question.widget()

@@ -5,11 +5,12 @@ import json
 import re
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
 
-from benchwidgets.exercises import Workbook, answer_file
+from benchwidgets.exercises import Workbook, store
 from tests.support import open_models
 
 FILE = Path("benchwidgets-answers.json")
@@ -53,7 +54,7 @@ def test_only_real_attempts_are_written_and_no_verdict_is():
     for answer in ("1/4", 0.25, ...):
         work.check("02.recall", answer)
     (attempt,) = attempts()
-    assert set(attempt) == {"exercise", "variant", "answer", "time"}
+    assert set(attempt) == {"exercise", "variant", "answer", "time", "problem"}
     assert attempt["answer"] == 0.25
 
 
@@ -75,11 +76,15 @@ def test_another_name_never_takes_over_saved_answers():
     assert FILE.read_bytes() == before
 
 
-def test_answers_from_before_a_name_was_given_are_kept_and_marked():
-    nameless = Workbook()
-    solve(nameless, "02.recall")
-    assert "↻ recall" in shown(Workbook("Zoe"))
-    assert "now belongs to 'Zoe'" in solve(nameless, "02.f1").warning
+def test_a_download_carries_the_name_and_the_date():
+    link = Workbook('Zoë "Z"/Ng').progress()._download.value
+    assert f'download="benchwidgets-answers-Zoë-Z-Ng-{date.today()}.json"' in link
+
+
+def test_a_notebook_of_another_student_does_not_save_into_the_file():
+    first = Workbook("Zoe")
+    solve(Workbook("Kim"), "02.recall")
+    assert "now belongs to 'Kim'" in solve(first, "02.f1").warning
     assert len(attempts()) == 1
 
 
@@ -142,7 +147,7 @@ def test_feedback_still_comes_when_the_answer_cannot_be_saved(monkeypatch):
         raise OSError("No space left on device")
 
     work = Workbook()
-    monkeypatch.setattr(answer_file, "write_whole", full)
+    monkeypatch.setattr(store, "_write_whole", full)
     assert "Not saved" in solve(work, "02.recall")._repr_html_()
 
 

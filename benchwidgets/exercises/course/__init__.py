@@ -1,7 +1,8 @@
 """The course's exercises, one module to a notebook.
 
-Saved answers are judged by drawing the question again. So reword freely, but do not change the
-numbers that an exercise draws, nor the text of an option: add an exercise under a new name.
+Saved answers are judged by drawing the question again. So reword freely, and add slips. To change
+what an exercise draws, its mistakes' values or an option's text, keep the old recipe: see
+`material.formerly`.
 """
 
 from dataclasses import replace
@@ -25,7 +26,7 @@ _TOPICS = {
 }
 
 EXERCISES = tuple(
-    replace(exercise, topic=topic)
+    replace(exercise, topic=topic, needs_notebook=module == "own_data")
     for module, topic in _TOPICS.items()
     for exercise in defined_in(vars(import_module(f".{module}", __name__)))
 )

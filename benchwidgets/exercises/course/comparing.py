@@ -11,6 +11,7 @@ from ...metrics import sweep
 from ..definition import exercise
 from ..questions import Choice, Function, Goal, Mistake, Number
 from .material import at_rates, splice
+from .slips import decisions as slips
 
 
 @exercise("06.partial")
@@ -46,6 +47,8 @@ def _partial(rng: RandomState) -> Number:
                 "the standardised partial AUC, on which chance is 0.5.",
             ),
         ],
+        slips=slips.partial_auc(fpr, tpr),
+        explanation="Up to the limit, the area is a triangle and a trapezoid.",
         hints=["Sketch it, and shade up to the limit.", "A piece is its width × its mean height."],
     )
 
@@ -85,6 +88,8 @@ def _cost(rng: RandomState) -> Number:
                 "the cost with π₀ and π₁ swapped. Only a positive can be missed.",
             ),
         ],
+        slips=slips.cost(fpr, tpr, prevalence, cost_fp, cost_fn),
+        explanation="False alarms are π₀ × FPR of the samples, and misses are π₁ × (1 − TPR).",
         hints=["What share of all samples are false alarms?", "And what share are misses?"],
     )
 
@@ -100,6 +105,15 @@ def _cheapest(rng: RandomState) -> Goal | None:
 
     def cost(threshold: float) -> Any:
         return curve.at(threshold).expected_cost(1, cost_fn)
+
+    def by_rule(name: str, criterion: str, what: str) -> Mistake:
+        chosen = curve.best_threshold(criterion)
+
+        def made(s: Any) -> bool:
+            both_pass = max(cost(s.threshold), cost(chosen)) <= 1.03 * cost(best)
+            return bool(both_pass or curve.at(s.threshold) == curve.at(chosen))
+
+        return Mistake(name, made, f"That gives {what}, whatever the errors cost.")
 
     if min(cost(as_observed), cost(swapped)) <= 1.05 * cost(best):
         return None
@@ -126,6 +140,11 @@ def _cheapest(rng: RandomState) -> Goal | None:
                 lambda s: abs(s.threshold - swapped) < 0.02,
                 "That is best if the false alarm is the dear error. Here it is the miss.",
             ),
+        ],
+        slips=[
+            by_rule("Youden's J for cost", "youden", "the highest TPR − FPR"),
+            by_rule("F-score for cost", "f1", "the highest F-score"),
+            by_rule("costs left out", "cost", "the fewest errors"),
         ],
         hints=[
             "Tell the widget the prevalence, and then choose the criterion of lowest cost.",
@@ -170,6 +189,8 @@ def _function(rng: RandomState) -> Function:
                 "That is the lowest cost. Return which point has it.",
             ),
         ],
+        slips=slips.CHEAPEST,
+        explanation="Costs and prevalence leave the curve alone, and choose the point on it.",
         hints=["The formula above works on whole arrays.", "`np.argmin` gives the first lowest."],
     )
 

@@ -12,6 +12,7 @@ from ...metrics import Confusion, sweep
 from ..definition import exercise
 from ..questions import Choice, Function, Goal, Mistake, Number
 from .material import cells, count_for_rate, draw_counts, ranked_samples, splice, threshold_where
+from .slips import measures as slips
 
 
 @exercise("02.recall")
@@ -33,6 +34,9 @@ def _recall(rng: RandomState) -> Number:
             Mistake("accuracy for recall", c.accuracy, "the accuracy. Recall ignores negatives."),
             count_for_rate(c.tp, "donors found"),
         ],
+        counts=c,
+        slips=slips.recall(c),
+        explanation="Recall is TP/(TP+FN): the real donors are those found and those missed.",
         hints=[
             "Draw the matrix, and fill in its four cells first.",
             "How many real donors are there, found or not? What share of them was found?",
@@ -97,6 +101,8 @@ def _f1(rng: RandomState) -> Number:
                 "PR/(P+R). Try that on P = R = 1: a perfect classifier should score 1.",
             ),
         ],
+        slips=slips.f_score(precision, recall),
+        explanation="The harmonic mean, 2PR/(P+R), stays near the smaller of the two.",
         hints=[
             "The result lies nearer the smaller of the two.",
             "Take the mean of 1/precision and 1/recall, and then 1 over that.",
@@ -141,6 +147,8 @@ def _threshold(rng: RandomState) -> Goal:
                 "Too many of the calls are false.",
             ),
         ],
+        fixed={"prevalence": None},
+        explanation="The first demand is precision, and the second recall. Each bounds one side.",
         hints=[
             "Give each of the two demands its measure's name.",
             "Raising the threshold lowers recall, and as a rule raises precision.",
@@ -188,6 +196,8 @@ def _function(rng: RandomState) -> Function:
                 "That is scikit-learn's order, with TN first.",
             ),
         ],
+        slips=slips.CONFUSION_COUNTS,
+        explanation="Each cell is one call and one true class, so the four add up to n.",
         hints=[
             "Start with two arrays of booleans: `called`, and `y_true == 1`.",
             "`&` is and, `~` is not, and `.sum()` counts the Trues.",
@@ -224,6 +234,9 @@ def _specificity(rng: RandomState) -> Number:
             Mistake("recall for specificity", c.recall, "the recall, which is about positives."),
             count_for_rate(c.tn, "true negatives"),
         ],
+        counts=c,
+        slips=slips.specificity(c),
+        explanation="The first row holds the real negatives, and specificity is TN/(TN+FP).",
         hints=[
             "Switch the Layout of a widget above, to see which cell is where.",
             "In scikit-learn each row is a true class. You need only one row.",

@@ -8,6 +8,7 @@ from numpy.random import RandomState
 from ..definition import exercise
 from ..questions import Bug, Choice, Function, Mistake, Number
 from .material import count_for_rate
+from .slips import estimates as slips
 
 
 @exercise("09.step")
@@ -60,6 +61,7 @@ def _genes(rng: RandomState) -> Bug:
                 "The gene is now chosen on the test rows alone, which is worse.",
             )
         ],
+        slips=slips.BEST_GENE,
         hints=["One argument is never used.", "Cut both `X` and `y` down before you compare."],
         explanation="A pipeline does this for you, for every step in it.",
     )
@@ -86,6 +88,7 @@ def _patients(rng: RandomState) -> Number | None:
             ),
             count_for_rate(seen.sum(), "such biopsies"),
         ],
+        slips=slips.patients(patient, in_test),
         hints=["List the patients in training.", "Go through the test biopsies one by one."],
         explanation="For those, recognising the patient is enough to get the diagnosis right.",
     )
@@ -120,6 +123,8 @@ def _function(rng: RandomState) -> Function:
                 "That is True or False for every row. Return the numbers of the True ones.",
             ),
         ],
+        slips=slips.TRAINING_ROWS,
+        explanation="A patient with any row in the test set must have none in training.",
         hints=[
             "`patients[test]` are the patients to avoid.",
             "Keep row i if its patient is not one.",
@@ -151,6 +156,7 @@ def _tuning(rng: RandomState) -> Number:
                 "complement forgotten", (1 - chance) ** tries, "the chance that none is lucky."
             ),
         ],
+        slips=slips.tuning(tries, chance),
         hints=["The best looks good if any does.", "Start with the chance that every one fails."],
         explanation="A test set that chooses the model has become a training set.",
     )
@@ -180,5 +186,7 @@ def _nested(rng: RandomState) -> Number:
                 "the count if the outer test folds choose the setting, which is tuning on them.",
             ),
         ],
+        slips=slips.nested(outer, inner, settings),
+        explanation="Each outer split fits every setting on every inner fold, and then the winner.",
         hints=["Count the fits in one outer split.", "Every setting is tried on every inner fold."],
     )

@@ -1,5 +1,6 @@
 """Data and mistakes that several notebooks' exercises use."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -10,7 +11,13 @@ from numpy.random import RandomState
 import benchwidgets as bw
 
 from ...metrics import Confusion, Predictions, Sweep, sweep
+from ..definition import Exercise, Recipe
 from ..questions import Mistake
+
+
+def formerly(recipe: Recipe) -> Callable[[Exercise], Exercise]:
+    """Keep an exercise's earlier recipe, for the answers that were saved with it."""
+    return lambda exercise: replace(exercise, earlier=recipe)
 
 
 def draw_counts(rng: RandomState) -> Confusion:

@@ -9,6 +9,7 @@ from ...metrics import ClassMatrix, cross_entropy
 from ..definition import exercise
 from ..questions import Bug, Choice, Function, Mistake, Number
 from .material import count_for_rate
+from .slips import classes as slips
 
 _TYPES = ("T", "B", "NK")
 
@@ -49,6 +50,9 @@ def _precision(rng: RandomState) -> Number:
             ),
             count_for_rate(c.tp, "NK cells found"),
         ],
+        counts=c,
+        slips=slips.precision(matrix),
+        explanation="The NK calls are one row, and the right ones are its entry on the diagonal.",
         hints=["Which entries are the NK calls?", "Which one of those is right?"],
     )
 
@@ -77,6 +81,9 @@ def _macro(rng: RandomState) -> Number:
                 "the sum of the three recalls.",
             ),
         ],
+        slips=slips.macro_recall(matrix),
+        explanation="Divide each diagonal entry by its column, and take the plain mean of the "
+        "three.",
         hints=["Find each type's recall first.", "In a macro average, every class counts alike."],
     )
 
@@ -109,6 +116,8 @@ def _function(rng: RandomState) -> Function:
                 "TN counts only the diagonal. A mix-up between two other classes is a TN too.",
             ),
         ],
+        slips=slips.ONE_VS_REST,
+        explanation="FP is the rest of the row, FN the rest of the column, and TN all else.",
         hints=["`matrix[k]` is a row, and `matrix[:, k]` a column.", "TN is all that is left."],
     )
 
@@ -141,6 +150,8 @@ def _entropy(rng: RandomState) -> Number:
             Mistake("wrong logarithm", loss / np.log(10), "to base 10. Use the natural logarithm."),
             Mistake("minus sign forgotten", -loss, "the mean log-probability. A loss is positive."),
         ],
+        slips=slips.entropy(chances, truth),
+        explanation="It is the mean, over the cells, of −ln of the chance given to the true type.",
         hints=["Only one probability in each column matters.", "`-np.log(p)` is one cell's loss."],
     )
 
@@ -165,6 +176,7 @@ def _bug(rng: RandomState) -> Bug:
                 "That now takes each row's highest probability, whatever the truth is.",
             )
         ],
+        slips=slips.MEAN_LOSS,
         hints=["How does it find a label's column?", "It should take `classes` as they come."],
         explanation="Match columns to classes by name. In scikit-learn they follow `classes_`.",
     )

@@ -1,5 +1,7 @@
 """11_your_own_data. The numbers come from notebooks/data/results.csv."""
 
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,10 +10,12 @@ from numpy.random import RandomState
 from ...metrics import Sweep, roc_auc, sweep
 from ..definition import exercise
 from ..questions import Bug, Choice, Mistake, Number
-from .material import count_for_rate, ranked_samples
-from .results_file import results_table
+from .material import count_for_rate, formerly, ranked_samples
+from .results_file import as_typed, results_table
+from .slips import classes as slips
 
 
+@cache
 def _word_model(unscored: float | None = None) -> Sweep:
     """Sweep the word model, with its unscored rows dropped or given this score."""
     table = results_table()
@@ -22,7 +26,8 @@ def _word_model(unscored: float | None = None) -> Sweep:
 @exercise("11.missing")
 def _missing(rng: RandomState) -> Number:
     threshold = int(rng.randint(30, 66)) / 100
-    c = _word_model(unscored=0).at(threshold)
+    c, table = _word_model(unscored=0).at(threshold), as_typed()
+    lower_case = (table["word_model"][table["truth"] == "donor"] > threshold).mean()
     return Number(
         "In use, a sequence without a score is never called. Counting those too, what share of "
         f"all the donors in the file does `word_model` find at a threshold of {threshold:g}?",
@@ -42,6 +47,8 @@ def _missing(rng: RandomState) -> Number:
             Mistake("precision for recall", c.precision, "the share of the calls that is right."),
             count_for_rate(c.tp, "donors found"),
         ],
+        counts=c,
+        slips=slips.missing(c, _word_model().at(threshold), _word_model(0).at(0.5), lower_case),
         hints=[
             "Set the threshold in the dashboard, and read TP and FN.",
             "The dropped rows are not in that matrix. To which cell do they belong?",
@@ -108,8 +115,7 @@ def _perfect(rng: RandomState) -> Choice:
     )
 
 
-@exercise("11.precision")
-def _precision(rng: RandomState) -> Number:
+def _rough_precision(rng: RandomState) -> Number:
     threshold, prevalence = (rng.randint([55, 1], [76, 5]) / 100).tolist()
     c = _word_model().at(threshold)
     expected = c.at_prevalence(prevalence)
@@ -130,11 +136,22 @@ def _precision(rng: RandomState) -> Number:
                 "FDR for precision", expected.fdr, "the share of the calls that will be false."
             ),
         ],
+        counts=expected,
+        slips=slips.precision_in_use(
+            c, _word_model(0).at(threshold), _word_model().at(0.5), prevalence
+        ),
+        explanation="The TPR and the FPR carry over. Weight them by the real class shares.",
         hints=[
             "Choose the model and type the threshold in the dashboard.",
             "Open its Prevalence section. Or use `at_prevalence` on its `state.observed`.",
         ],
     )
+
+
+@formerly(_rough_precision)  # whose tolerance let Bayes' rule pass without its π₀
+@exercise("11.precision")
+def _precision(rng: RandomState) -> Number:
+    return replace(_rough_precision(rng), tolerance=0.001)
 
 
 def _by_id(label_ids: Any, y: Any, score_ids: Any, scores: Any) -> float:
@@ -160,6 +177,7 @@ def _bug(rng: RandomState) -> Bug:
                 "The rows are now paired by position, and the two files differ in order.",
             )
         ],
+        slips=slips.JOINED_AUC,
         hints=["What does it assume about the file of labels?", "Put both in the same order."],
         explanation="With pandas, `merge` on the identifier, and pass `validate='one_to_one'`.",
     )

@@ -11,6 +11,7 @@ from ...metrics import average_precision, sweep
 from ..definition import exercise
 from ..questions import Bug, Choice, Function, Goal, Mistake, Number
 from .material import at_rates, count_for_rate, ranked_samples, splice, threshold_where
+from .slips import curves as slips
 
 
 @exercise("04.precision")
@@ -42,6 +43,8 @@ def _precision(rng: RandomState) -> Number:
             ),
             count_for_rate(tpr * positives, "enhancers found"),
         ],
+        counts=at_rates(tpr, fpr, prevalence),
+        slips=slips.precision(positives, negatives, tpr, fpr),
         hints=["Turn each rate into a count of windows.", "TP = TPR × P, and FP = FPR × N."],
         explanation="A small share of a huge class is still a crowd.",
     )
@@ -104,6 +107,8 @@ def _area(rng: RandomState) -> Number | None:
                 "ROC-AUC for average precision", ranked.roc_auc, "the area under the ROC curve."
             ),
         ],
+        slips=slips.area(y, scores),
+        explanation="It is the mean of the precisions that are reached at each positive.",
         hints=[
             "Go down the ranking, and stop at each positive.",
             "At each stop, what share of the samples so far is positive? Average the three.",
@@ -117,18 +122,13 @@ def _threshold(rng: RandomState) -> Goal:
     curve = observed.at_prevalence(0.01)
     wanted, every = int(rng.randint(40, 66)) / 100, curve.at(curve.thresholds)
 
-    def widget() -> Any:
-        explorer = bw.PRExplorer.from_predictions(predictions)
-        explorer.state.prevalence = 0.01
-        return explorer
-
     return Goal(
         "These are real splice predictions, reweighted as if 1% of the sequences were donors. "
         f"Call as few sequences as you can, while finding at least {wanted:.0%} of the donors. Up "
         "to 0.05 more recall will do. Then read off the precision.",
         {"threshold": threshold_where(curve, abs(every.recall - wanted - 0.025) < 0.02)},
         start={"threshold": 0.5},
-        widget=widget,
+        widget=lambda: bw.PRExplorer.from_predictions(predictions),
         reached=lambda s: wanted <= curve.at(s.threshold).recall <= wanted + 0.05,
         describe=lambda s: f"Recall is {curve.at(s.threshold).recall:.3f}.",
         given={"recall": wanted},
@@ -144,6 +144,7 @@ def _threshold(rng: RandomState) -> Goal:
                 "That finds enough, but with more calls than are needed.",
             ),
         ],
+        fixed={"prevalence": 0.01},
         hints=["The share of donors found is on the x axis.", "Drag the point along the curve."],
         explanation="The precision there is what a lab would live with at this prevalence.",
     )
@@ -190,6 +191,9 @@ def _function(rng: RandomState) -> Function:
                 "That cuts between tied scores. A threshold calls all of them, or none.",
             ),
         ],
+        slips=slips.PRECISION_AT_RECALL,
+        explanation="The curve is a saw, so a later threshold can have both more recall and "
+        "precision.",
         hints=[
             "Loop over `np.unique(scores)`. For each, call that score and all that are higher.",
             "Collect the precisions at which recall is high enough, and return their `max`.",
@@ -222,5 +226,7 @@ def _bug(rng: RandomState) -> Bug:
                 "The scores now point to the bad cells, but the labels to the good ones.",
             ),
         ],
+        slips=slips.RARE_CLASS_AREA,
+        explanation="To swap the classes, turn round both the labels and the scores.",
         hints=["Which cells come first in its ranking?", "Two things must be turned round."],
     )

@@ -10,6 +10,7 @@ from ...metrics import Confusion
 from ..definition import exercise
 from ..questions import Bug, Choice, Goal, Mistake, Number
 from .material import at_rates, cells, count_for_rate, draw_counts
+from .slips import decisions as slips
 
 
 @exercise("05.fdr")
@@ -37,6 +38,9 @@ def _fdr(rng: RandomState) -> Number:
             Mistake("FP for FN", c.fnr, "FN/(TP+FN). A false discovery is a false positive."),
             count_for_rate(c.fp, "false discoveries"),
         ],
+        counts=c,
+        slips=slips.fdr(c),
+        explanation="FDR is FP/(TP+FP): the share of the positive calls that is false.",
         hints=[
             "A discovery is a positive call. How many are there?",
             "What share of them is false?",
@@ -101,6 +105,9 @@ def _omission(rng: RandomState) -> Number:
             ),
             Mistake("NPV for FOR", c.npv, "the probability that the negative call is right."),
         ],
+        counts=c,
+        slips=slips.omission(alpha, beta, prevalence),
+        explanation="The misses are βπ₁, and all the negative calls are those and (1 − α)π₀.",
         hints=[
             "Imagine 10,000 samples, and fill in the four cells.",
             "Negative calls come from βπ₁ and from (1 − α)π₀. What share is the first?",
@@ -138,6 +145,7 @@ def _break_even(rng: RandomState) -> Goal:
                 "Positives are now so rare that false alarms outnumber them.",
             ),
         ],
+        fixed={"counts": counts},
         hints=["Leave the counts alone, and move the prevalence.", "You want TP to equal FP."],
         explanation="That prevalence is about α/power. Below it, most calls are false.",
     )
@@ -173,6 +181,8 @@ def _bug(rng: RandomState) -> Bug:
                 "π₀ and π₁ have changed places. False alarms come from the negatives.",
             ),
         ],
+        slips=slips.FDR,
+        explanation="The true calls are power × π₁, and the power is 1 − β.",
         hints=["Which cell is `beta * prevalence`?", "Which two cells make up the discoveries?"],
     )
 
@@ -212,5 +222,7 @@ def _budget(rng: RandomState) -> Number:
                 "on the scale of a share. The question asks for a number of enhancers.",
             ),
         ],
+        slips=slips.budget(budget, alpha, power, prevalence),
+        explanation="Each assay confirms with a chance that is the precision at this prevalence.",
         hints=["What share of the calls is real?", "Precision is γπ₁ / (γπ₁ + απ₀)."],
     )

@@ -10,6 +10,7 @@ import benchwidgets as bw
 from ...metrics import r2, residuals
 from ..definition import exercise
 from ..questions import Bug, Choice, Function, Goal, Mistake, Number
+from .slips import measures as slips
 
 
 def _expression(rng: RandomState, shift: int = 0) -> tuple[Any, Any]:
@@ -45,6 +46,8 @@ def _rss(rng: RandomState) -> Number:
                 "TSS for RSS", fit.tss, "the TSS, which measures from the mean, not the model."
             ),
         ],
+        slips=slips.rss(measured, predicted),
+        explanation="RSS adds up the squared residuals, so one large error outweighs many small.",
         hints=["A residual is measured minus predicted.", "Square all five, and add them up."],
     )
 
@@ -138,6 +141,7 @@ def _r2(rng: RandomState) -> Number | None:
                 "RSS/TSS − 1. Keep the order of the subtraction, whatever sign comes out.",
             ),
         ],
+        slips=slips.r_squared(measured, predicted),
         hints=[
             "You need two sums of squares: the model's, and that of always predicting the mean.",
             "R² = 1 − RSS/TSS, where TSS measures from the mean of the measured values.",
@@ -170,6 +174,8 @@ def _function(rng: RandomState) -> Function:
             ),
             Mistake("RSS/TSS for R²", lambda y, p: 1 - r2(y, p), "That is RSS/TSS."),
         ],
+        slips=[*slips.R_SQUARED, slips.SWAPPED],
+        explanation="R² is 1 − RSS/TSS, and without any spread there is nothing to explain.",
         hints=["`((y_true - y_pred) ** 2).sum()` is the RSS.", "Test TSS before you divide by it."],
     )
 
@@ -192,6 +198,7 @@ def _bug(rng: RandomState) -> Bug:
                 "That is now the squared correlation, which is not R².",
             )
         ],
+        slips=slips.R_SQUARED,
         hints=["Does R² treat its two inputs alike?", "Look at `help(r2_score)`."],
         explanation="TSS comes from the first argument, so the truth always goes first.",
     )

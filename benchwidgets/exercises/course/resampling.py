@@ -11,6 +11,7 @@ import benchwidgets as bw
 from ...metrics import residuals
 from ..definition import exercise
 from ..questions import Bug, Choice, Function, Goal, Mistake, Number
+from .slips import estimates as slips
 
 
 @cache
@@ -48,6 +49,7 @@ def _lucky_seed(rng: RandomState) -> Goal:
                 "That split is not lucky enough. Try more seeds.",
             )
         ],
+        fixed={"cv": bw.resampling.Scheme("holdout")},
         hints=[
             "Each seed is another random split.",
             "Step through the seeds: about one in ten is that lucky.",
@@ -86,6 +88,9 @@ def _mean(rng: RandomState) -> Number:
                 "the mean number of wrong calls. Turn each count into a rate first.",
             ),
         ],
+        slips=slips.mean_error(on_test, on_training, size),
+        explanation="Each split tests on a quarter of the rows, and E is the mean of the four "
+        "rates.",
         hints=["How many rows does one split test on?", "Find the four test error rates first."],
     )
 
@@ -115,6 +120,7 @@ def _bug(rng: RandomState) -> Bug:
                 "That leaves out every row with the same value. Leave out by position.",
             )
         ],
+        slips=slips.LOO_ERROR,
         hints=["Which rows does each model train on?", "`np.delete(y, i)` is y without row i."],
         explanation="It was computing the training error.",
     )
@@ -144,6 +150,8 @@ def _function(rng: RandomState) -> Function:
                 "That is how many rows are out of the bag. Return their numbers.",
             ),
         ],
+        slips=slips.OUT_OF_BAG,
+        explanation="About 36.8% of the rows are never drawn, and those can test the model.",
         hints=["n is `len(drawn)`.", "Go through `range(n)`, and keep what is `not in drawn`."],
     )
 
@@ -171,6 +179,8 @@ def _632(rng: RandomState) -> Number:
             Mistake("equal weights", (training + out_of_bag) / 2, "the plain mean of the two."),
             Mistake("training error for test error", training, "the training error alone."),
         ],
+        slips=slips.estimate_632(training, out_of_bag),
+        explanation="It is 0.368 × the training error + 0.632 × the out-of-bag error.",
         hints=[
             "One error is too low, and the other too high.",
             "It is a weighted mean of the two.",

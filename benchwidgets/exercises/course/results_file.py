@@ -32,9 +32,15 @@ def results_table() -> pd.DataFrame:
     return pd.DataFrame(table.round({"word_model": 4, "p_other": 6, "final_score": 4}))
 
 
-def results_csv() -> bytes:
-    """Write the table as a European spreadsheet would, with labels typed in more than one way."""
+@cache
+def as_typed() -> pd.DataFrame:
+    """Return the table with its labels typed in more than one way."""
     table = results_table().copy()
     table.loc[::7, "truth"] = table["truth"].str.capitalize()
-    body = table.to_csv(index=False, sep=";", decimal=",", na_rep="NA", lineterminator="\n")
+    return table
+
+
+def results_csv() -> bytes:
+    """Write the table as a European spreadsheet would."""
+    body = as_typed().to_csv(index=False, sep=";", decimal=",", na_rep="NA", lineterminator="\n")
     return (_TITLE + body).encode()

@@ -1,5 +1,6 @@
 """07_risk."""
 
+from dataclasses import replace
 from math import log, log10, sqrt
 from typing import Any
 
@@ -12,6 +13,8 @@ from ...metrics import vapnik_bound
 from ...state.risk import RiskState
 from ..definition import exercise
 from ..questions import Bug, Choice, Goal, Mistake, Number
+from .material import formerly
+from .slips import estimates as slips
 
 
 @exercise("07.expected")
@@ -47,6 +50,8 @@ def _expected(rng: RandomState) -> Number:
                 "the probability of a right call. Risk is the expected loss.",
             ),
         ],
+        slips=slips.expected_risk(motif, bound_with, bound_without),
+        explanation="It errs on unbound sites with the motif, and on bound sites without it.",
         hints=[
             "There are four kinds of site. In which two is the call wrong?",
             "The integral becomes a sum: add the probabilities of those two kinds.",
@@ -54,8 +59,7 @@ def _expected(rng: RandomState) -> Number:
     )
 
 
-@exercise("07.bound")
-def _bound(rng: RandomState) -> Number:
+def _rough_bound(rng: RandomState) -> Number:
     h, m, risk = int(rng.randint(4, 21)), 100 * int(rng.randint(5, 31)), rng.randint(5, 21) / 100
     bound = vapnik_bound(risk, h, m)
     return Number(
@@ -84,8 +88,18 @@ def _bound(rng: RandomState) -> Number:
                 "the result if ln(η/4) is added. It is negative, and is subtracted.",
             ),
         ],
-        hints=["Type Φ into the cell, with `np.log` and `np.sqrt`.", "The bound has two terms."],
+        slips=slips.bound(risk, h, m),
+        explanation="The bound is the empirical risk plus Φ, and holds with probability 1 − η.",
+        hints=["ln is the natural logarithm, `np.log`.", "The bound has two terms."],
     )
+
+
+@formerly(_rough_bound)  # whose tolerance let ln η pass for ln(η/4)
+@exercise("07.bound")
+def _bound(rng: RandomState) -> Number:
+    question = _rough_bound(rng)
+    phi = r"$$\Phi = \sqrt{\frac{h\,(\ln(2m/h) + 1) - \ln(\eta/4)}{m}}$$"
+    return replace(question, text=f"{question.text} Use {phi}", tolerance=0.001)
 
 
 @exercise("07.samples")
@@ -117,6 +131,7 @@ def _samples(rng: RandomState) -> Goal:
                 "not there yet.",
             ),
         ],
+        fixed={"experiment": "complexity"},
         hints=["Φ depends mostly on h/m.", "You may not lower h, so what is left?"],
         explanation="See how far below the bound the expected risk is.",
     )
@@ -180,6 +195,7 @@ def _bug(rng: RandomState) -> Bug:
                 "That is the last epoch, where the training error is lowest. It never stops early.",
             ),
         ],
+        slips=slips.REPORTED_ERROR,
         hints=["The epoch is chosen rightly.", "Which rows have had no say in anything?"],
         explanation="One set fits, one chooses, and one measures.",
     )

@@ -11,13 +11,24 @@ import benchwidgets as bw
 from ...metrics import roc_auc, sweep
 from ..definition import exercise
 from ..questions import Bug, Choice, Function, Goal, Mistake, Number
-from .material import count_for_rate, ranked_samples, splice, threshold_where
+from .material import count_for_rate, formerly, ranked_samples, splice, threshold_where
+from .slips import curves as slips
 
 
-@exercise("03.fpr")
-def _fpr(rng: RandomState) -> Number:
+def _fpr_of_eleven(rng: RandomState) -> Number:
     y, scores = ranked_samples(rng, 4, 7)
-    threshold = scores[y == 0][rng.randint(2, 5)]
+    return _fpr_at(y, scores, scores[y == 0][rng.randint(2, 5)])
+
+
+@formerly(_fpr_of_eleven)  # among so few samples, most measures are the same fraction as another
+@exercise("03.fpr")
+def _fpr(rng: RandomState) -> Number | None:
+    y, scores = ranked_samples(rng, 5, 9)
+    threshold = scores[y == 0][rng.randint(2, 8)]
+    return _fpr_at(y, scores, threshold) if 0 < y[scores > threshold].sum() < 5 else None
+
+
+def _fpr_at(y: Any, scores: Any, threshold: float) -> Number:
     c = sweep(y, scores).at(threshold)
     return Number(
         f"Class 1 is positive. What is the false positive rate at a threshold of {threshold:g}?",
@@ -39,6 +50,9 @@ def _fpr(rng: RandomState) -> Number:
             Mistake("divided by all rows", c.fp / c.n, "FP/n. FPR stays within the negatives."),
             count_for_rate(c.fp, "false positives"),
         ],
+        counts=c,
+        slips=slips.fpr(c),
+        explanation="FPR is FP/(FP+TN): the share of the negatives that lies above the threshold.",
         hints=["Cross out the positives.", "What share of the rest lies above the threshold?"],
     )
 
@@ -106,6 +120,8 @@ def _bug(rng: RandomState) -> Bug:
                 "The first number is now the specificity.",
             ),
         ],
+        slips=slips.ROC_POINT,
+        explanation="Each rate is a share of one true class, so calling everything gives (1, 1).",
         hints=["If everything is called, what should both rates be?", "Compare the denominators."],
     )
 
@@ -139,6 +155,8 @@ def _auc_by_hand(rng: RandomState) -> Number:
             Mistake("ranking reversed", 1 - auc, "the share of pairs in which the negative leads."),
             count_for_rate(auc * 12, "pairs that are ranked rightly"),
         ],
+        slips=slips.pairs(y, scores),
+        explanation="Of the pairs of a positive and a negative, a win counts 1 and a tie a half.",
         hints=[
             "Pair every positive with every negative. How many pairs is that?",
             "For each positive, count the negatives that score lower, and a half for each tie.",
@@ -178,6 +196,9 @@ def _function(rng: RandomState) -> Function:
                 "The counting is right, but with one class it divides by zero pairs.",
             ),
         ],
+        slips=slips.AUC,
+        explanation="The AUC is the chance that a positive outscores a negative, ties being "
+        "halved.",
         hints=[
             "`scores[y_true == 1]` are the positives' scores.",
             "Two loops will do. Add 1 for a win and 0.5 for a tie, and divide by the pairs.",
@@ -218,5 +239,6 @@ def _threshold(rng: RandomState) -> Goal:
                 "That is within the limit, but leaves some of it unused.",
             ),
         ],
+        explanation="The best point within a limit on the FPR is the last one before it.",
         hints=["The limit is a vertical line in the plot.", "Go up the curve until you meet it."],
     )

@@ -8,6 +8,7 @@ import benchwidgets as bw
 from ..definition import exercise
 from ..questions import Bug, Choice, Function, Goal, Mistake, Number
 from .material import count_for_rate, splice, threshold_where
+from .slips import measures as slips
 
 
 @exercise("00.error")
@@ -39,6 +40,7 @@ def _error(rng: RandomState) -> Number:
             ),
             count_for_rate(test_wrong, "wrong calls"),
         ],
+        slips=slips.error(n_train, n_test, train_wrong, test_wrong),
         hints=[
             "Which of the two sets of sequences is like the new ones?",
             "An error rate is the number of wrong calls divided by the number of calls.",
@@ -102,6 +104,7 @@ def _threshold(rng: RandomState) -> Goal:
                 "That is fewer than asked for.",
             ),
         ],
+        fixed={"prevalence": None},
         hints=[
             "A donor is missed when its score is not above the threshold.",
             "For small steps, click the slider's handle and press the arrow keys.",
@@ -134,6 +137,8 @@ def _function(rng: RandomState) -> Function:
                 "Subtracting lets a false alarm cancel a miss. Compare the arrays instead.",
             ),
         ],
+        slips=slips.ERROR_RATE,
+        explanation="The mean of True and False values is the share that is True.",
         hints=[
             "`y_true != y_pred` is an array of True and False.",
             "The mean of such an array is its share of True.",
@@ -162,6 +167,7 @@ def _bug(rng: RandomState) -> Bug:
                 "That counts the scores below the threshold.",
             )
         ],
+        slips=slips.COUNT_CALLS,
         hints=["Try it on a score that equals the threshold.", "One character is too many."],
         explanation="Tools differ on this, so their counts can differ where a score is tied.",
     )

@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
 
-from .question import NotAttemptedError, Question, UnreadableError, Verdict, brief, is_blank
+from .question import (
+    Message,
+    NotAttemptedError,
+    Question,
+    UnreadableError,
+    Verdict,
+    brief,
+    is_blank,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +48,8 @@ class Choice(Question):
         super().__post_init__()
         if not 0 < len(self.mistakes) < len(ascii_lowercase):
             raise ValueError("A Choice needs from 1 to 25 mistakes, one for each wrong option.")
+        if self.slips:
+            raise TypeError("A Choice has no slips. Every wrong option is one of its mistakes.")
         for option in self._texts():
             if not isinstance(option, str) or len(_plain(option)) < 2:
                 raise TypeError(f"An option is text, longer than a letter, not {brief(option)}.")
@@ -71,8 +81,11 @@ class Choice(Question):
             return self._right()
         for mistake in self.mistakes:
             if recorded == mistake.value:
-                return Verdict(False, mistake.message, mistake.name)
+                return Verdict(False, Message(mistake.message), mistake.name)
         raise UnreadableError(f"{brief(recorded)} is not one of the options.")
+
+    def _typed(self, recorded: Any, seed: str) -> str | None:
+        return next((letter for letter, o in self._options(seed).items() if o == recorded), None)
 
     def _flaw(self) -> str | None:
         distinct = {_plain(option) for option in self._texts()}

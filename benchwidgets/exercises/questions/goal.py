@@ -10,7 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from .question import NO_KNOWN_MISTAKE, NotAttemptedError, Question, UnreadableError, Verdict, brief
+from .question import (
+    NO_KNOWN_MISTAKE,
+    Message,
+    Mistake,
+    NotAttemptedError,
+    Question,
+    UnreadableError,
+    Verdict,
+    brief,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,8 +43,12 @@ class Goal(Question):
         Whether the settings reach the goal.
     describe : callable, optional
         A sentence on where the settings have got to, which opens the feedback.
-    mistakes, hints, given, explanation : optional
-        As for `Number`. The first mistake whose value returns True is the one named.
+    fixed : dict, optional
+        Other attributes of the state that change the numbers on screen, and the values that they
+        must keep. While one is moved, the widget is not judged.
+    mistakes, slips, hints, given, explanation : optional
+        As for `Number`. The first mistake whose value returns True is the one named. A slip
+        that is True of `answer` has the question drawn again.
 
     Examples
     --------
@@ -55,6 +68,7 @@ class Goal(Question):
     widget: Callable[[], Any] = field(kw_only=True)
     reached: Callable[[Any], Any] = field(kw_only=True)
     describe: Callable[[Any], str] | None = field(default=None, kw_only=True)
+    fixed: dict[str, Any] = field(default_factory=dict, kw_only=True)
 
     _kind = "Set the widget"
 
@@ -62,13 +76,18 @@ class Goal(Question):
         super().__post_init__()
         if not isinstance(self.answer, dict) or set(self.answer) != set(self.start):
             raise TypeError("A Goal's answer and start must be dicts of the same settings.")
-        if not all(callable(mistake.value) for mistake in self.mistakes):
+        if not all(callable(mistake.value) for mistake in (*self.mistakes, *self.slips)):
             raise TypeError("The value of a Goal's mistake must be a function of the settings.")
 
     def _instruction(self) -> str:
         return "Set the widget below. Then run the next cell, which reads it."
 
     def _record(self, answer: Any, seed: str) -> dict[str, Any]:
+        if moved := [k for k, value in self.fixed.items() if getattr(answer.state, k) != value]:
+            raise UnreadableError(
+                f"You have changed `{'`, `'.join(moved)}`, so the widget no longer shows the case "
+                "in the question. Put it back, or run the cell that asks, which does that for you."
+            )
         values = {name: getattr(answer.state, name) for name in self.start}
         settings = {k: v.item() if isinstance(v, np.generic) else v for k, v in values.items()}
         if settings == self.start:
@@ -84,14 +103,20 @@ class Goal(Question):
             opening = self.describe(settings) if self.describe else ""
             if self.reached(settings):
                 return self._right(opening)
-            mistake = next((m for m in self.mistakes if m.value(settings)), None)
+            mistake = next((m for m in (*self.slips, *self.mistakes) if m.value(settings)), None)
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
             raise UnreadableError(f"{brief(recorded)} cannot be judged: {error}") from error
         advice = mistake.message if mistake else f"That misses the goal. {NO_KNOWN_MISTAKE}"
-        return Verdict(False, f"{opening} {advice}".strip(), mistake.name if mistake else None)
+        return Verdict(False, Message(advice, before=opening), mistake.name if mistake else None)
 
     def _hidden_data(self) -> list[Any]:
         return [self.answer[name] for name in sorted(self.answer)]
+
+    def _solution(self) -> list[Any]:
+        return []  # the settings are among the data
+
+    def _mistaken_for(self, slip: Mistake) -> str | None:
+        return "the answer" if slip.value(SimpleNamespace(**self.answer)) else None
 
     def _flaw(self) -> str | None:
         if self.reached(SimpleNamespace(**self.start)):
@@ -100,10 +125,9 @@ class Goal(Question):
         return None if solvable else "the answer misses the goal"
 
 
-def open_widget(goal: Goal) -> Any:
-    """Make a goal's widget, with the settings that it starts from."""
-    widget = goal.widget()
-    for name, value in goal.start.items():
+def apply(settings: dict[str, Any], widget: Any) -> Any:
+    """Give a widget's state these settings, and return the widget."""
+    for name, value in settings.items():
         setattr(widget.state, name, value)
     return widget
 

@@ -7,15 +7,18 @@ import unicodedata
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import combinations
-from math import isfinite
-from numbers import Real
+from math import ceil, isclose, isfinite, log10
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
+from ...metrics import Confusion
 from ...metrics.arrays import number
 from .question import (
     NO_KNOWN_MISTAKE,
+    Message,
+    Mistake,
     NotAttemptedError,
     Question,
     UnreadableError,
@@ -23,10 +26,12 @@ from .question import (
     brief,
     is_blank,
 )
+from .suspects import CELLS, PERCENTAGE, fits, other_measures, suspects
 
 _FORMS = 'Write one number, such as 0.2, "1/5", "20%" or "0,2".'
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_MOST_SUSPECTS = 3
 _ROUNDING_SLACK = 1 + 1e-9  # 0.13 is within 0.005 of 0.125, though not in floating point
 
 
@@ -37,10 +42,13 @@ class Number(Question):
     Parameters
     ----------
     text : str
-        The question, as plain text. Backticks mark code, and a blank line starts a paragraph.
+        The question, in Markdown, with ``$maths$``.
     answer : float
     mistakes : list of Mistake, optional
         What the usual wrong methods give for these very numbers.
+    slips : list of Mistake, optional
+        Rarer wrong methods. They may lie close together, and one is named only if the answer
+        singles it out. Adding one voids no saved answer.
     hints : list of str, optional
         From gentle to plain. The student opens them one at a time.
     given : dict, optional
@@ -49,6 +57,8 @@ class Number(Question):
         Shown once the answer is right.
     tolerance : float, default 0.005
         How far off an answer may be. The question states it.
+    counts : Confusion, optional
+        The matrix behind the question, whose other measures are then slips.
 
     Examples
     --------
@@ -57,13 +67,16 @@ class Number(Question):
     """
 
     tolerance: float = field(default=0.005, kw_only=True)
+    counts: Confusion | None = field(default=None, kw_only=True)
 
     _kind = "Work out a number"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         number(self.tolerance, "tolerance", low=0)
-        for value in self._methods().values():
+        if not isinstance(self.counts, Confusion | None):
+            raise TypeError(f"counts must be a metrics.Confusion, not {brief(self.counts)}.")
+        for value in (*self._methods().values(), *(slip.value for slip in self.slips)):
             if not isinstance(value, Real):
                 raise TypeError(f"A Number's answer and mistakes are numbers, not {brief(value)}.")
 
@@ -80,24 +93,74 @@ class Number(Question):
     def _judge(self, recorded: Any) -> Verdict:
         value = read_number(recorded)
         shown = f"{value:.6g}"
-        if float(shown) != value and abs(value) < 1:  # computed rather than typed
-            shown = f"{value:.3g}"
+        if float(shown) != value:  # computed rather than typed
+            shown = f"{value:.3g}" if abs(value) < 1 else shown
         if self._near(value, self.answer):
             within = f", to within {self.tolerance:g}" if self.tolerance else ""
             return self._right(f"{shown} is right{within}.")
-        for mistake in self.mistakes:
-            if self._near(value, mistake.value):
-                return Verdict(False, f"{shown} is {mistake.message}", mistake.name)
-        if value > 1 and 0 < self.answer <= 1 and self._near(value / 100, self.answer):
-            advice = 'If you mean a percentage, write it in quotes with its sign, as in "12%".'
-            return Verdict(False, f"{shown} is above 1. {advice}", "a percentage without its sign")
-        if self.tolerance and value and value in [round(self.answer, d) for d in range(2, 6)]:
-            return Verdict(False, f"{shown} is close, but too rounded. {self._instruction()}")
+        found = self._suspects(value)
+        if len(found) == 1:
+            return Verdict(False, Message(f"{shown} is {found[0].message}"), found[0].name)
+        if 1 < len(found) <= _MOST_SUSPECTS:
+            ways = "".join(f"\n\nIt is {mistake.message}" for mistake in found)
+            return Verdict(False, Message(f"{shown} is not it. More than one slip gives it.{ways}"))
+        if self._near(value, self.answer, tolerances=3):
+            advice = "If you rounded along the way, round only at the end."
+            return Verdict(False, f"{shown} is close. {self._instruction()} {advice}")
         advice = f"{self._instruction()} Round only at the end. " if self.tolerance else ""
         return Verdict(
             False,
             f"{shown} is not it, nor one of the usual mistakes. {advice}{NO_KNOWN_MISTAKE}",
         )
+
+    def _suspects(self, value: float) -> list[Mistake]:
+        known = [*self.mistakes, *self.slips]
+        if exact := [mistake for mistake in self.mistakes if isclose(value, mistake.value)]:
+            return exact
+        if found := suspects(value, self.answer, self.tolerance, known, self.given, self._matrix()):
+            return found
+        # A usual mistake is allowed the same tolerance as the answer, unless a slip lies as near.
+        near = [mistake for mistake in known if self._near(value, mistake.value)]
+        if len(near) == 1 and near[0] in self.mistakes:
+            return near
+        if value > 1 and 0 < self.answer <= 1 and self._near(value / 100, self.answer):
+            return [Mistake(PERCENTAGE.name, value, f"above 1. {PERCENTAGE.advice}")]
+        return []
+
+    def _matrix(self) -> Confusion | None:
+        cells = {cell: self.given.get(cell) for cell in CELLS}
+        if self.counts is None and all(
+            isinstance(n, Integral) and int(n) >= 0 for n in cells.values()
+        ):
+            return Confusion(**{cell: self.given[cell] for cell in CELLS})
+        return self.counts
+
+    def _typed(self, recorded: Any, seed: str) -> Any:
+        return recorded
+
+    def _solution(self) -> list[Any]:
+        return [self.answer, self.tolerance]
+
+    def _passes(self, value: float) -> bool:
+        """Whether a value is accepted: as it is, or rounded to the digits that are asked for."""
+        fewest = ceil(-log10(2 * self.tolerance) - 1e-9) if self.tolerance else 0
+        written = (value, *(np.round(value, fewest + more) for more in (0, 1)))
+        return any(self._near(x, self.answer) for x in written)
+
+    def _mistaken_for(self, slip: Mistake) -> str | None:
+        if self._passes(slip.value):
+            return "the answer"
+        return next(
+            (m.name for m in self.mistakes if fits(m.value, slip.value, self.tolerance)), None
+        )
+
+    def _weakness(self) -> str | None:
+        rivals = [m.value for m in other_measures(self.counts, self.answer)] if self.counts else []
+        if sum(self._passes(value) for value in rivals) > 1:
+            return "another measure of the matrix is nearly the answer"
+        if any(sum(isclose(value, m.value) for value in rivals) > 1 for m in self.mistakes):
+            return "a mistake gives two measures of the matrix"
+        return super()._weakness()
 
     def _near(self, value: float, target: float, tolerances: int = 1) -> bool:
         reach = tolerances * self.tolerance * _ROUNDING_SLACK + 1e-12 * abs(target)

@@ -6,11 +6,14 @@ import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from itertools import chain, combinations
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 NO_KNOWN_MISTAKE = "Open a hint under the question, and try again."
+_MOST_ADDED = 3
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,23 @@ class Mistake:
     name: str
     value: Any
     message: str
+
+
+class Message(str):
+    """Feedback in an author's Markdown, beside plain text that may hold the student's own."""
+
+    parts: tuple[str, str, str]
+
+    def __new__(cls, authored: str, *, before: str = "", after: str = "") -> Message:
+        opening = f"{before} {authored}".strip()
+        message = super().__new__(cls, f"{opening}\n\n{after}".strip())
+        message.parts = before, authored, after
+        return message
+
+
+def split(message: str) -> tuple[str, str, str]:
+    """Return a message's plain opening, its Markdown and its plain ending."""
+    return message.parts if isinstance(message, Message) else (message, "", "")
 
 
 class Verdict(NamedTuple):
@@ -69,6 +89,7 @@ class Question:
     hints: Sequence[str] = ()
     given: Mapping[str, Any] = field(default_factory=dict)
     explanation: str = ""
+    slips: Sequence[Mistake] = ()
 
     _kind: ClassVar[str]
     _needs_code: ClassVar[bool] = False
@@ -78,10 +99,9 @@ class Question:
             raise TypeError(f"A question starts with its text, not {self.text!r}.")
         if isinstance(self.hints, str):
             raise TypeError("hints must be a list of sentences. Put square brackets around it.")
-        if not isinstance(self.mistakes, Sequence) or not all(
-            isinstance(mistake, Mistake) for mistake in self.mistakes
-        ):
-            raise TypeError("mistakes must be a list of Mistake(name, value, message).")
+        for name, listed in (("mistakes", self.mistakes), ("slips", self.slips)):
+            if not isinstance(listed, Sequence) or not all(isinstance(m, Mistake) for m in listed):
+                raise TypeError(f"{name} must be a list of Mistake(name, value, message).")
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.text!r})"
@@ -102,6 +122,24 @@ class Question:
         """Say why this variant cannot tell right from wrong, if it cannot."""
         raise NotImplementedError
 
+    def _mistaken_for(self, slip: Mistake) -> str | None:
+        """Name the answer or the mistake that this slip cannot be told from, if there is one."""
+        raise NotImplementedError
+
+    def _weakness(self) -> str | None:
+        """Say why a variant without a flaw should still give way to a better one."""
+        for slip in self.slips:
+            if other := self._mistaken_for(slip):
+                return f"the slip {slip.name!r} cannot be told from {other}"
+        return None
+
+    def _typed(self, recorded: Any, seed: str) -> Any:
+        """Return what stands in the student's cell, if it would be sent again unchanged."""
+        return None
+
+    def _solution(self) -> list[Any]:
+        return [self.answer]
+
     def _options(self, seed: str) -> dict[str, str]:
         return {}
 
@@ -109,7 +147,7 @@ class Question:
         return []
 
     def _right(self, opening: str = "") -> Verdict:
-        return Verdict(True, f"{opening} {self.explanation}".strip())
+        return Verdict(True, Message(self.explanation, before=opening))
 
     def _methods(self) -> dict[str, Any]:
         wrong = {f"mistake {i} ({m.name})": m.value for i, m in enumerate(self.mistakes, 1)}
@@ -119,24 +157,52 @@ class Question:
 class Variant:
     """A question as one student has it: how the rest of the package handles any kind."""
 
-    def __init__(self, question: Question, seed: str) -> None:
-        self.question, self.seed = question, seed
+    def __init__(self, question: Question, student: str, seed: str) -> None:
+        self.question, self.student, self.seed = question, student, seed
         self.kind, self.needs_code = question._kind, question._needs_code
         self.instruction, self.options = question._instruction(), question._options(seed)
         self.judge, self.flaw = question._judge, question._flaw
+        self.weakness = question._weakness
 
     def record(self, answer: Any) -> Any:
         return self.question._record(answer, self.seed)
 
-    @property
+    def typed(self, recorded: Any) -> Any:
+        return self.question._typed(recorded, self.seed)
+
+    @cached_property
     def fingerprint(self) -> str:
-        """Identify the question's numbers, so that rewording it keeps old answers valid."""
-        question = self.question
-        data = [question.given[name] for name in sorted(question.given)] + question._hidden_data()
-        values = (value for item in data for value in np.ravel(item).tolist())
-        written = [f"{value:.6g}" if isinstance(value, float) else str(value) for value in values]
-        numbers = re.findall(r"\d+", question.text) + written
-        return hashlib.sha256(" ".join(numbers).encode()).hexdigest()[:12]
+        """Identify the data and the digits in the text, which outlast a corrected answer."""
+        return _digest([*self._digits, *self._data])
+
+    @cached_property
+    def problem(self) -> str:
+        """Identify the data and the answer, which outlast any rewording."""
+        return _digest([*self._data, *_written(self.question._solution())])
+
+    def was_reworded_from(self, fingerprint: str) -> bool:
+        """Whether the text has only gained a few numbers since it had that fingerprint."""
+        n = len(self._digits)
+        kept = (combinations(self._digits, k) for k in range(max(n - _MOST_ADDED, 0), n))
+        return any(_digest([*d, *self._data]) == fingerprint for d in chain.from_iterable(kept))
+
+    @cached_property
+    def _digits(self) -> list[str]:
+        return re.findall(r"\d+", self.question.text)
+
+    @cached_property
+    def _data(self) -> list[str]:
+        given = self.question.given
+        return _written([given[name] for name in sorted(given)] + self.question._hidden_data())
+
+
+def _written(data: list[Any]) -> list[str]:
+    values = (value for item in data for value in np.ravel(item).tolist())
+    return [f"{value:.6g}" if isinstance(value, float) else str(value) for value in values]
+
+
+def _digest(words: list[str]) -> str:
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:12]
 
 
 def brief(value: Any, most: int = 60) -> str:

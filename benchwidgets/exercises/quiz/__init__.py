@@ -1,0 +1,1 @@
+"""Exercises away from the notebook: on paper, and in Moodle."""

@@ -1,0 +1,65 @@
+"""Numbered papers to print, and their key."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from .. import cards, markup
+from ..printing import page, right_answer, to_tolerance
+from ..questions import Number
+from ..questions.question import Variant
+from ..sheet import statement
+
+Paper = Mapping[str, Variant]
+
+_BLANK = '<span class="blank"></span>'
+
+
+def papers(versions: Sequence[Paper]) -> str:
+    """Write every version, each starting on a new page."""
+    sections = []
+    for version, paper in enumerate(versions, 1):
+        questions = "".join(
+            f'<div class="question"><b>Question {number}</b>'
+            f"{statement(variant)}{_room(variant)}</div>"
+            for number, variant in enumerate(paper.values(), 1)
+        )
+        header = f"<header><h1>Version {version}</h1><span>Name {_BLANK}</span></header>"
+        sections.append(f'<section class="paper">{header}{questions}</section>\n')
+    return page("Quiz", "".join(sections))
+
+
+def key(versions: Sequence[Paper]) -> str:
+    """Write every version's answers, beside what the usual mistakes give."""
+    sections = []
+    for version, paper in enumerate(versions, 1):
+        rows = "".join(
+            f"<tr><td>{number}</td><td>{escape(name)}</td>"
+            f"<td><b>{right_answer(variant)}</b></td><td>{_mistakes(variant)}</td></tr>"
+            for number, (name, variant) in enumerate(paper.items(), 1)
+        )
+        head = "<tr><th></th><th>Exercise</th><th>Answer</th><th>Usual mistakes</th></tr>"
+        sections.append(
+            f'<section class="question"><h1>Key to version {version}</h1>'
+            f'<table class="key">{head}{rows}</table></section>\n'
+        )
+    return page("Key to the quiz", "".join(sections))
+
+
+def _room(variant: Variant) -> str:
+    if variant.options:
+        return cards.paragraphs("Circle one letter.", quiet=True)
+    instruction = cards.paragraphs(variant.instruction, quiet=True)
+    return f'{instruction}<div class="room">Answer {_BLANK}</div>'
+
+
+def _mistakes(variant: Variant) -> str:
+    question = variant.question
+    return "<br>".join(
+        markup.code(
+            to_tolerance(mistake.value, question.tolerance)
+            if isinstance(question, Number)
+            else variant.typed(mistake.value)
+        )
+        + f" {escape(mistake.name)}"
+        for mistake in question.mistakes
+    )
