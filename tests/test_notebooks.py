@@ -82,6 +82,17 @@ def test_a_students_copy_holds_no_solution(source):
 
 
 @each_source
+def test_only_a_students_copy_offers_a_file_and_neither_shows_stale_progress(source):
+    student, solution = (committed(source, copy).read_text(encoding="utf-8") for copy in FOLDERS)
+    assert "work.progress()" in student
+    assert "exercises done" not in student
+    assert "model not found" in student
+    assert "Workbook(path=None)" in solution
+    assert "work.progress()" not in solution
+    assert "benchwidgets-answers" not in solution
+
+
+@each_source
 def test_a_solution_passes_its_checks_and_bears_out_its_prose_offline(source):
     notebook = from_source(source, "solution", verify=True)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(OFFLINE))

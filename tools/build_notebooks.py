@@ -1,9 +1,10 @@
 """Generate the notebooks and their solutions from notebooks/src: `make notebooks [ARGS=03]`.
 
-A source is the solution, in jupytext's percent format, with three kinds of mark:
+A source is the solution, in jupytext's percent format, with four kinds of mark:
 
 - From `# BEGIN SOLUTION: code` to `# END SOLUTION`, the student gets only that code.
 - A cell tagged "solution" is left out of the student's copy.
+- A cell tagged "student" is left out of the solution, which saves nothing and offers no download.
 - A cell tagged "verify" asserts what the prose says. It is run with the solution, and then left
   out of both.
 """
@@ -33,6 +34,11 @@ Copy = Literal["student", "solution"]
 _SOLUTION = re.compile(
     r"^( *)# BEGIN SOLUTION: ([^\n]+)\n(.*?)\n+ *# END SOLUTION$", re.DOTALL | re.MULTILINE
 )
+_WORKBOOK = re.compile(r"exercises\.Workbook\(.*")
+_REOPENED = (
+    "\n\n*If you save this notebook and open it again, its widgets read “model not found” until "
+    "you choose **Run ▸ Run All Cells**.*"
+)
 
 
 def from_source(source: Path, copy: Copy, *, verify: bool = False) -> nbformat.NotebookNode:
@@ -41,17 +47,19 @@ def from_source(source: Path, copy: Copy, *, verify: bool = False) -> nbformat.N
     text = source.read_text(encoding="utf-8").removeprefix("# ruff: noqa: E501\n")
     notebook = jupytext.reads(text, fmt="py:percent")
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
-    left_out = ({"solution"} if copy == "student" else set()) | (set() if verify else {"verify"})
+    left_out = (set(FOLDERS) - {copy}) | (set() if verify else {"verify"})
     for number, cell in enumerate(notebook.cells):
-        tags = cell.metadata.get("tags", [])
+        tags = ["student"] if cell.source == "work.progress()" else cell.metadata.get("tags", [])
         cell.source = _SOLUTION.sub(r"\1\2" if copy == "student" else r"\3", cell.source)
-        if "SOLUTION" in cell.source or not set(tags) <= {"solution", "verify"}:
+        if "SOLUTION" in cell.source or not set(tags) <= {*FOLDERS, "verify"}:
             raise ValueError(f"{source.name} has a mark that is not understood in:\n{cell.source}")
         if copy == "solution":
             cell.source = cell.source.replace('"data/', '"../data/')
+            cell.source = _WORKBOOK.sub("exercises.Workbook(path=None)", cell.source)
         cell.id = f"cell-{number}"
         cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
     notebook.cells = [cell for cell in notebook.cells if not left_out & _tags(cell)]
+    notebook.cells[0].source += _REOPENED
     if copy == "solution":
         notebook.cells[0].source = notebook.cells[0].source.replace("\n", " (solutions)\n", 1)
     return notebook

@@ -84,10 +84,15 @@ assert cv.state.result.mean(training=True) == 0 < cv.state.result.mean()
 
 # %% [markdown]
 # ## How the exercises work
+
+# %% [markdown] tags=["student"]
+# Put your name or student number between the quotes, and choose **Run ▸ Run Selected Cell and All
+# Below**. You then get numbers of your own, which are the same on any computer. The other notebooks
+# will remember the name. If you mistype it, correct it with `exercises.Workbook(student="right",
+# formerly="rihgt")`.
 #
-# **Before you answer anything**, put your name or student number between the quotes, and choose
-# **Run ▸ Run Selected Cell and All Below**. You then get numbers of your own, which are the same on
-# any computer. The other notebooks will remember the name.
+# **Coming back?** Press **Restore from a file** under the cell, and choose the answers that you
+# downloaded. Whatever you answer before you give your name or restore still counts.
 
 # %%
 work = exercises.Workbook(student="")
@@ -189,12 +194,13 @@ print(f"test error     {1 - model.score(X_test, y_test):.3f}")
 #
 # - A model predicts a target from predictors. A threshold turns its scores into calls.
 # - Training error flatters. Judge a model on rows that it has not seen.
-#
+
+# %% [markdown] tags=["student"]
 # ## Keep your work
 #
 # Checked answers are saved in `benchwidgets-answers.json`, beside the notebooks. **Binder keeps
-# nothing**, so download that file before you leave, and restore it here when you come back. It is
-# also the file to hand in.
+# nothing**, so download them before you leave, and restore them at the top of any notebook when you
+# come back. The download is also the file to hand in.
 
 # %%
 work.progress()

@@ -198,8 +198,8 @@ work.check("01.bug", score)
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open [02 The confusion matrix](02_confusion_matrix.ipynb),
-# and close this one with **File ▸ Close and Shut Down Notebook**.
+# Open [02 The confusion matrix](02_confusion_matrix.ipynb), and close this one with **File ▸ Close
+# and Shut Down Notebook**.
 #
 # *Data: blood cells from 10x Genomics; Zheng et al. 2017, Nature Communications 8:14049 (CC BY
 # 4.0).*

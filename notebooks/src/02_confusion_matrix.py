@@ -186,7 +186,7 @@ work.check("02.specificity", answer)
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open [03 ROC curves](03_roc.ipynb), and close this one with
-# **File ▸ Close and Shut Down Notebook**.
+# Open [03 ROC curves](03_roc.ipynb), and close this one with **File ▸ Close and Shut Down
+# Notebook**.
 #
 # *Data: splice sites by Towell, Noordewier and Shavlik (UCI repository, CC BY 4.0).*

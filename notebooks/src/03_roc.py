@@ -209,7 +209,7 @@ for model, scores in splice.scores.items():
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open [04 Precision and recall](04_precision_recall.ipynb),
-# and close this one with **File ▸ Close and Shut Down Notebook**.
+# Open [04 Precision and recall](04_precision_recall.ipynb), and close this one with **File ▸ Close
+# and Shut Down Notebook**.
 #
 # *Data: splice sites by Towell, Noordewier and Shavlik (UCI repository, CC BY 4.0).*

@@ -81,8 +81,11 @@ work.check("04.baseline", answer)
 # The PR curve plots precision (PPV) against recall (TPR) at every threshold. The ideal is the top
 # right corner, and the dashed **baseline** is what guessing gives.
 #
+# `ROCBuilder`, which built the ROC curve in the last notebook, builds this one too: set its `curve`
+# to `"pr"`, or choose the curve in its list.
+#
 # **Predict:** as the threshold falls, recall can only rise. Can precision rise too? Drag **Step**
-# back to 0, and go forward one sample at a time.
+# back to 0, and go forward one sample at a time. Then switch to the ROC curve at the same step.
 
 # %%
 builder = bw.ROCBuilder.example()
@@ -220,8 +223,7 @@ assert auc(recall, precision) > average_precision_score(search.y_true, coarse) +
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open
-# [05 Errors and prevalence](05_errors_and_prevalence.ipynb), and close this one with **File ▸ Close
-# and Shut Down Notebook**.
+# Open [05 Errors and prevalence](05_errors_and_prevalence.ipynb), and close this one with **File ▸
+# Close and Shut Down Notebook**.
 #
 # *Data: splice sites by Towell, Noordewier and Shavlik (UCI repository, CC BY 4.0).*

@@ -203,7 +203,7 @@ for name, weight in (("as observed", None), ("at 1%", weights)):
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open [06 Comparing models](06_comparing_models.ipynb), and
-# close this one with **File ▸ Close and Shut Down Notebook**.
+# Open [06 Comparing models](06_comparing_models.ipynb), and close this one with **File ▸ Close and
+# Shut Down Notebook**.
 #
 # *Data: splice sites by Towell, Noordewier and Shavlik (UCI repository, CC BY 4.0).*

@@ -203,7 +203,6 @@ assert np.percentile(gains, 2.5) < 0
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open [07 Risk](07_risk.ipynb), and close this one with
-# **File ▸ Close and Shut Down Notebook**.
+# Open [07 Risk](07_risk.ipynb), and close this one with **File ▸ Close and Shut Down Notebook**.
 #
 # *Data: splice sites by Towell, Noordewier and Shavlik (UCI repository, CC BY 4.0).*

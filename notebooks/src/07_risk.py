@@ -197,7 +197,7 @@ print(f"test error       {1 - network.score(X_test, y_test):.3f}")
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open [08 Resampling](08_resampling.ipynb), and close this
-# one with **File ▸ Close and Shut Down Notebook**.
+# Open [08 Resampling](08_resampling.ipynb), and close this one with **File ▸ Close and Shut Down
+# Notebook**.
 #
 # *Data: splice sites by Towell, Noordewier and Shavlik (UCI repository, CC BY 4.0).*

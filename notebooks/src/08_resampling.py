@@ -238,7 +238,7 @@ for name, splitter in splitters.items():
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open [09 Leakage](09_leakage.ipynb), and close this one with
-# **File ▸ Close and Shut Down Notebook**.
+# Open [09 Leakage](09_leakage.ipynb), and close this one with **File ▸ Close and Shut Down
+# Notebook**.
 #
 # *Data: promoters by Harley, Reynolds and Noordewier (UCI repository, CC BY 4.0).*

@@ -228,5 +228,5 @@ assert tuned > nested
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open [10 Many classes](10_multiclass.ipynb), and close this
-# one with **File ▸ Close and Shut Down Notebook**.
+# Open [10 Many classes](10_multiclass.ipynb), and close this one with **File ▸ Close and Shut Down
+# Notebook**.

@@ -208,8 +208,8 @@ print("dendritic cells, predicted", predicted.round(2), "and observed", observed
 work.progress()
 
 # %% [markdown]
-# On Binder, download your answers now. Open [11 Your own data](11_your_own_data.ipynb), and close
-# this one with **File ▸ Close and Shut Down Notebook**.
+# Open [11 Your own data](11_your_own_data.ipynb), and close this one with **File ▸ Close and Shut
+# Down Notebook**.
 #
 # *Data: blood cells from 10x Genomics; Zheng et al. 2017, Nature Communications 8:14049 (CC BY
 # 4.0).*
