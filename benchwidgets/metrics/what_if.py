@@ -20,7 +20,7 @@ class Scenario:
     """A sweep's probabilities, each logit made shift + stretch × logit, at some prevalence.
 
     With nothing changed it is exact. Otherwise, many thousands of distinct probabilities are
-    first pooled with their nearest neighbours, which moves the measures by about 0.0001 at most.
+    first pooled with their nearest neighbours, which moves a measure by under 0.0001 as a rule.
     """
 
     sweep: Sweep
@@ -94,7 +94,9 @@ def _pooled(sweep: Sweep) -> Risks:
         return risks
     inner = values.clip(1e-30, 1 - 1e-16)
     starts = spaced(np.log(inner / (1 - inner)), rows, _N_POOLS)
-    starts = np.union1d(starts, [1, len(values) - 1])  # 0 and 1 are pooled with nothing
+    # 0 and 1 are pooled with nothing, and no row leaves its group of equal size.
+    groups = np.searchsorted(np.cumsum(rows), np.cumsum(risks.grouped()[2])[:-1], "right")
+    starts = np.union1d(starts, [1, *groups, len(values) - 1])
     total, positives, negatives = (
         np.add.reduceat(v, starts) for v in (rows * values, risks.positives, risks.negatives)
     )

@@ -33,8 +33,8 @@ def what_if_controls(state: ThresholdState, view: CalibrationView) -> list[Panel
     real = "These are the real predictions. Shift or stretch their logits, and watch the AUC."
     return [
         controls(*(part.only_when(applies) for part in own), model_choice(state)),
-        Text(real, "bw-aside").only_when(lambda: applies() and not view.is_what_if),
-        Text(lambda: what_if(view), "bw-notice").only_when(lambda: applies() and view.is_what_if),
+        Text(lambda: real if applies() and not view.is_what_if else "", "bw-aside"),
+        Text(lambda: what_if(view) if applies() and view.is_what_if else "", "bw-notice"),
     ]
 
 

@@ -10,7 +10,7 @@ from ...state.calibration import CalibrationView, as_predicted, as_shown
 from ...state.probabilities import has_probabilities, probability_models, probability_notices
 from ...state.threshold import ThresholdState
 from ..kit.readouts import Reading, Readings, TableCard, TableContent
-from ..kit.words import UNDEFINED, percent, plural, quantity, rate
+from ..kit.words import UNDEFINED, numbered, percent, plural, quantity, rate
 from ..threshold.naming import at_prevalence, class_names
 
 _NEAR = 0.1  # of a ratio or a logit, within which a measure is called close to its aim
@@ -104,7 +104,8 @@ def calibration_table(state: ThresholdState) -> TableCard:
     """Return every model's measures, which no what-if touches."""
 
     def row(model: str, summary: CalibrationSummary) -> list[str]:
-        return [model, *(rate(getattr(summary, key)) for key in SUMMARY_KEYS)]
+        name = numbered(state.models)[state.models.index(model)]
+        return [name, *(rate(getattr(summary, key)) for key in SUMMARY_KEYS)]
 
     def rows() -> TableContent:
         models = probability_models(state)

@@ -17,7 +17,7 @@ from ..kit import shapes, theme
 from ..kit.grips import Grips
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import model_names, percent, short_names
+from ..kit.words import model_names, percent, short_names, shorten
 from ..threshold.axes import move_threshold
 from ..threshold.naming import at_prevalence, class_names
 from .spans import NOT_PROBABILITIES, above_a_strip, cut_off, probability_span
@@ -165,7 +165,9 @@ class CalibrationPlot(Plot):
         self._grips.place([self.x.from_unit(x)] * 4, self.y.from_unit(np.linspace(0.14, 0.86, 4)))
 
     def _name(self, model: str) -> str:
-        return model_names(self.state.models, 30)[self.state.models.index(model)]
+        if "compare" not in self.view.shown:
+            return shorten(model, 40)
+        return model_names(self.state.models, 40)[self.state.models.index(model)]
 
     def _line(self, scenario: Scenario) -> tuple[Floats, Floats]:
         x, y = scenario.curve

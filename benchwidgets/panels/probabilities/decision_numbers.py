@@ -7,10 +7,11 @@ from ...state.decisions import DecisionView, at_every_stop, at_the_threshold
 from ...state.probabilities import has_probabilities, probability_models, probability_notices
 from ...state.threshold import ThresholdState
 from ..kit.readouts import Reading, Readings, TableCard, TableContent
-from ..kit.words import UNDEFINED, percent, plural, quantity, rate
+from ..kit.words import UNDEFINED, numbered, percent, plural, quantity, rate
 from ..threshold.naming import at_prevalence
 
 _RANGES_NAMED = 2
+_NARROW = 3  # stops
 _SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _NO_RATE = "Only a threshold from 0 to just below 100% is an exchange rate."
 _FEW = 10
@@ -44,7 +45,9 @@ def where_it_helps(state: ThresholdState, view: DecisionView) -> str:
     helps = f"the best choice {best}" if best else "never the best choice"
     harms = f"It does harm {harm}." if harm else "It does no harm at any of them."
     ends = " to ".join(percent(end) for end in found.thresholds[[0, -1]])
-    return f"For thresholds of {ends}, {name} is {helps}. {harms}"
+    runs = found.runs(state.model, "best") + found.runs(state.model, "harmful")
+    doubt = " A narrow range can be chance." if any(b - a < _NARROW for a, b in runs) else ""
+    return f"For thresholds of {ends}, {name} is {helps}. {harms}{doubt}"
 
 
 def decision_numbers(state: ThresholdState) -> Readings:
@@ -60,7 +63,7 @@ def decision_numbers(state: ThresholdState) -> Readings:
             f"exchange rate, over {plural(counts.n, 'sample')}"
         )
         calls = calls if state.prevalence is None else f"expected {calls}"
-        spared = 100 * now.spared(model)[0]
+        spared = 100 * float(now.spared(model)[0])
         return [
             Reading("Net benefit", rate(now.curves[model].net_benefit[0]), calls, headline=True),
             Reading(
@@ -108,10 +111,10 @@ def decision_table(state: ThresholdState, view: DecisionView) -> TableCard:
         header = ["Model", "Net benefit" + (f" at {_written(state.threshold)}" if now else "")]
         body = [
             [
-                model,
+                numbered(state.models)[state.models.index(model)],
                 rate(now.curves[model].net_benefit[0]) if now else UNDEFINED,
                 *(
-                    _ranges(at_every_stop(state, view), model, verdict) or "nowhere"
+                    _brief_ranges(at_every_stop(state, view), model, verdict)
                     for verdict in ("best", "harmful")
                 ),
             ]
@@ -151,15 +154,22 @@ def _counted(count: float, noun: str) -> str:
 
 
 def _ranges(found: Strategies, model: str, verdict: Verdict) -> str:
-    """Name the widest runs of thresholds, and count the rest."""
-    runs, cuts = found.runs(model, verdict), found.thresholds
-    widest = sorted(sorted(runs, key=lambda run: run[0] - run[1])[:_RANGES_NAMED])
-    named = [
-        f"at {percent(cuts[first])}"
-        if first == last
-        else f"from {percent(cuts[first])} to {percent(cuts[last])}"
-        for first, last in widest
-    ]
-    if n_others := len(runs) - len(widest):
+    widest, n_others = _widest(found, model, verdict)
+    named = [f"at {low}" if low == high else f"from {low} to {high}" for low, high in widest]
+    if n_others:
         return f"{', '.join(named)} and in {plural(n_others, 'other range')}"
     return " and ".join(named)
+
+
+def _brief_ranges(found: Strategies, model: str, verdict: Verdict) -> str:
+    widest, n_others = _widest(found, model, verdict)
+    named = [low if low == high else f"{low[:-1]}–{high}" for low, high in widest]
+    return ", ".join([*named, f"{n_others} more"] if n_others else named) or "nowhere"
+
+
+def _widest(found: Strategies, model: str, verdict: Verdict) -> tuple[list[list[str]], int]:
+    """Return the ends of the widest runs of thresholds, and how many other runs there are."""
+    runs = found.runs(model, verdict)
+    widest = sorted(sorted(runs, key=lambda run: run[0] - run[1])[:_RANGES_NAMED])
+    ends = [[percent(found.thresholds[end]) for end in run] for run in widest]
+    return ends, len(runs) - len(widest)

@@ -38,7 +38,7 @@ class DecisionPlot(Plot):
     def __init__(self, state: ThresholdState, view: DecisionView) -> None:
         n_models = len(state.models)
         strip = _TRACK * n_models + _FOOT + (6 if n_models > 1 else -8)
-        self._inner = _CURVES + strip
+        self._inner = max(_CURVES, strip + 90) + strip  # so that the axis label lies beside them
         height = self._inner + MARGINS["top"] + MARGINS["bottom"]
         super().__init__(wide=True, halo=True, height=height, margins={"right": 22})
         self.state, self.view, self._strip = state, view, strip / self._inner
@@ -46,10 +46,11 @@ class DecisionPlot(Plot):
         self._tracks = self.area([theme.GRID])
         self._useful, self._best = self.area([theme.ACCENT]), self.area([theme.ACCENT])
         self._harm = self.line(theme.INK, 1.2)
-        self._none = self.line(theme.INK, 2, "dotted")
-        self._all = self.line(theme.MUTED, 2, "dashed")
         self._others = [self.line(theme.ACCENT, 1.5) for _ in range(n_models)]
         self._selected = self.line(theme.ACCENT, 3)
+        # On top, since a model that follows a default would hide it.
+        self._none = self.line(theme.INK, 2, "dotted")
+        self._all = self.line(theme.MUTED, 2, "dashed")
         self._cursor = Cursor(self, self._move, "threshold")
         self._names = self.text(14, align="start", offset=(4, -9))
         self._message = self.text(15, theme.MUTED)
@@ -101,7 +102,7 @@ class DecisionPlot(Plot):
     def _draw_models(self) -> list[LegendKey]:
         state, keys = self.state, []
         self.clear(self._selected)
-        names = model_names(state.models, 30)
+        names = model_names(state.models, 40)
         for model, name, thin in zip(state.models, names, self._others, strict=True):
             self.clear(thin)
             if model in self._lines:
@@ -144,7 +145,7 @@ class DecisionPlot(Plot):
         colours, each = [theme.colour_of(state, model) for model in models], np.ones(len(models))
         self.pin(self._backdrop, *shapes.boxes(0.002, 1.002, 0.003, self._strip))
         whole = shapes.boxes(edges[0], edges[-1], bottoms, tops)
-        self.pin(self._tracks, *whole, fill_opacities=list(each))
+        self.pin(self._tracks, *whole, fill_opacities=[float(m in found.curves) for m in models])
         self.pin(self._useful, *fill("useful"), colors=colours, fill_opacities=list(0.35 * each))
         self.pin(self._best, *fill("best"), colors=colours, fill_opacities=list(each))
         harms = [
@@ -155,7 +156,7 @@ class DecisionPlot(Plot):
         self.pin(self._harm, *_hatched(np.reshape(harms, (-1, 4))))
         names = [
             name if model in found.curves else f"{name}: not probabilities"
-            for model, name in zip(models, model_names(models, 30), strict=True)
+            for model, name in zip(models, model_names(models, 40), strict=True)
         ]
         self.pin(self._names, 0, tops, text=names if len(models) > 1 else [""])
 

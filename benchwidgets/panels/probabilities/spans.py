@@ -41,7 +41,7 @@ def above_a_strip(span: Span, share: float) -> Span:
 def cut_off(x: Floats, y: Floats, low: float, high: float) -> tuple[Floats, Floats]:
     """Return a line that stops where it leaves a range of heights, and resumes on its return."""
     for edge in (low, high):
-        at = np.flatnonzero((y[:-1] - edge) * (y[1:] - edge) < 0)
+        at = np.flatnonzero(np.abs(np.diff(np.sign(y - edge))) == 2)
         crossings = x[at] + (x[at + 1] - x[at]) * (edge - y[at]) / (y[at + 1] - y[at])
         x, y = np.insert(x, at + 1, crossings), np.insert(y, at + 1, edge)
     inside = (y >= low) & (y <= high)
