@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 
 import traitlets
 
+from ..hosts import Trait
 from ..metrics.arrays import number, whole_number
 from ..metrics.labels import list_labels
 
 T = TypeVar("T")
 
 
-class Setting(traitlets.TraitType[T, Any]):
+class Setting(Trait[T]):
     """A trait checked by ``check(value, name)``, which raises ValueError or TypeError."""
 
     def __init__(self, check: Callable[[Any, str], T], default: Any = traitlets.Undefined) -> None:

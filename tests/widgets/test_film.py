@@ -27,12 +27,13 @@ WITHOUT_A_MAIN_SLIDER = {"MulticlassExplorer", "RegressionExplorer", "Resampling
 
 
 def seen(widget):
-    """Every trait that the browser shows. Grips are invisible, and so is an empty mark's look."""
+    """Every trait that the browser shows. Not grips, hidden text, or an empty mark's look."""
     models = [m for m in models_in(widget) if not getattr(m, "enable_move", False)]
     return {
         (model, name): getattr(model, name)
         for model in models
         for name in (model.keys if np.size(getattr(model, "y", 1)) else ["y"])
+        if name != "value" or "bw-hidden" not in getattr(model, "_dom_classes", ())
     }
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets
 import traitlets
 
+from ...hosts import take_upload
 from .panel import Panel
 from .scripts import script
 
@@ -15,6 +16,7 @@ _PIECE, _PIECES_ON_THEIR_WAY = 2_000_000, 4
 
 
 class _Button(ipywidgets.FileUpload):
+    tooltip = traitlets.Unicode().tag(sync=True)
     helper = traitlets.Any().tag(sync=True, **ipywidgets.widget_serialization)  # closed with it
 
 
@@ -31,10 +33,9 @@ class Upload(Panel):
         self.widget.helper.on_msg(self._hear)
 
     def _came_whole(self, change: Any) -> None:
-        if change.new:
-            self._file = BytesIO(change.new[0]["content"])
-            self._file.name = change.new[0]["name"]
-            self.widget.value = ()  # so that the same file can be sent again
+        if upload := take_upload(self.widget):
+            self._file = BytesIO(upload[1])
+            self._file.name = upload[0]
             self.act(self._hand_over)
 
     def _hear(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
