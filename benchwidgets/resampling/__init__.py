@@ -11,9 +11,10 @@ Examples
 """
 
 from .bootstrap import Bootstrap
+from .corrected import compare_splits
 from .evaluation import Evaluation
 from .run import compare, evaluate
 from .schemes import Scheme
 from .splits import Split
 
-__all__ = ["Bootstrap", "Evaluation", "Scheme", "Split", "compare", "evaluate"]
+__all__ = ["Bootstrap", "Evaluation", "Scheme", "Split", "compare", "compare_splits", "evaluate"]

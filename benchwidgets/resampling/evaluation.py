@@ -115,7 +115,7 @@ class Evaluation:
 
         A row that was tested several times appears several times, and `groups` ties those
         together. Widgets open at the estimator's own cut. A test on these scores takes the fitted
-        models as fixed, and so can give too small a p-value for the learners that made them.
+        models as fixed, and so can give too small a p-value; `compare_splits` tests the learners.
         """
         return held_out_predictions({self.model: self})
 
@@ -202,6 +202,11 @@ class Evaluation:
                 f"{methods}, or a measure of its calls, such as 'error'."
             )
         return key
+
+
+def study_of(result: Evaluation) -> Study:
+    """Return the data that a result came from."""
+    return result._study
 
 
 def fits_of(result: Evaluation) -> tuple[Fit, ...]:

@@ -52,6 +52,13 @@ class Split:
         return f"Split({self.n_train:,} training rows, {len(self.test):,} test rows)"
 
 
+def n_different(split: Split) -> int:
+    """Count the training rows, repeats aside."""
+    return (
+        split.n_train if split._train is None else int(np.count_nonzero(np.bincount(split.train)))
+    )
+
+
 def first_pass(splits: Sequence[Split], n: int) -> int:
     """Count the first splits that test each of `n` rows once, as folds do; 0 if none do."""
     count = int(np.searchsorted(np.cumsum([len(split.test) for split in splits]), n)) + 1

@@ -255,6 +255,23 @@ def test_one_class_against_the_rest_is_said_wherever_it_is_measured():
     assert "against the rest" not in text(bw.CVVisualizer(models, X, y))
 
 
+def test_comparing_shows_the_corrected_test():
+    models = {
+        "linear": LogisticRegression(),
+        "dummy": DummyClassifier(),
+        "twin": LogisticRegression(),
+    }
+    widget = bw.CVVisualizer(models, X, Y, show="compare")
+    expected = bw.resampling.compare_splits(widget.state.result, widget.state.results["dummy"])
+    dummy, twin = table(widget, "linear minus")
+    assert float(dummy["p"]) == pytest.approx(expected.p_value, rel=0.05)
+    assert float(dummy["Holm’s p"]) == pytest.approx(2 * expected.p_value, rel=0.05)
+    assert (twin["Difference"], twin["p"]) == ("0.000", "1")
+    widget.state.cv = "holdout"
+    assert table(widget, "linear minus")[0]["p"] == "none"
+    assert "at least two splits" in text(widget)
+
+
 def test_the_mean_curves_have_the_mean_areas():
     widget = bw.CVVisualizer(LogisticRegression(), X, Y, show="split")
     train, test = widget.state.splits[0]

@@ -1,19 +1,26 @@
 """Every estimator on the same splits."""
 
+from math import isnan
+
+from ...metrics import holm
+from ...resampling import compare_splits
 from ...resampling.evaluation import pooled_value
 from ...state.resampling import ResamplingState, remembered, run_of
 from ..kit.panel import Panel, cards
 from ..kit.readouts import TableCard, TableContent
+from ..kit.words import interval, quantity
 from .wording import measure_name, titled, written
 
 
 def compare(state: ResamplingState) -> list[Panel]:
-    """Return the table of the models' values."""
+    """Return the table of the models' values, and that of tests between them."""
     values = TableCard(
         lambda: titled(state, f"{measure_name(state)} on the same splits"),
         lambda: remembered(state, _values),
     )
-    return [cards(values)]
+    tests = TableCard(lambda: f"{state.model} minus the others", lambda: remembered(state, _tests))
+    # A test that is looked at while splits come in would sooner or later be significant.
+    return [cards(values, tests.only_when(lambda: state.finished))]
 
 
 def _values(state: ResamplingState) -> TableContent:
@@ -31,3 +38,29 @@ def _values(state: ResamplingState) -> TableContent:
         state.models.index(state.model),
         "" if state.finished else f"So far, {done:,} of the {len(state.splits):,} splits.",
     )
+
+
+def _tests(state: ResamplingState) -> TableContent:
+    others = {name: result for name, result in state.results.items() if name != state.model}
+    found = [compare_splits(state.result, other, state.measure) for other in others.values()]
+    p_values = {"p": [test.p_value for test in found]}
+    if len(found) > 1:
+        p_values["Holm’s p"] = holm(p_values["p"]).tolist()
+    body = [
+        [
+            name,
+            written(state, test.difference),
+            "none" if isnan(test.low) else interval(test.low, test.high),
+            *map(_p_value, ps),
+        ]
+        for name, test, *ps in zip(others, found, *p_values.values(), strict=True)
+    ]
+    method = "Nadeau and Bengio’s corrected t-test, which allows for splits sharing rows."
+    note = " ".join(dict.fromkeys([method, *(test.note for test in found)])).strip()
+    return TableContent(["Minus", "Difference", "95% interval", *p_values], body, note=note)
+
+
+def _p_value(value: float) -> str:
+    if isnan(value):
+        return "none"
+    return "< 1e-15" if value < 1e-15 else quantity(value, 2)

@@ -8,6 +8,7 @@ from ...resampling.curves import mean_pr, mean_roc
 from ...resampling.evaluation import fits_of
 from ...resampling.fitting import Fit
 from ...resampling.scoring import Outcome
+from ...resampling.splits import n_different
 from ...state.base import memo
 from ...state.counts import CountsState
 from ...state.resampling import ResamplingState, remembered, run_of
@@ -145,7 +146,7 @@ def _numbers(state: ResamplingState) -> Readings:
     def lines() -> list[Reading]:
         fit, split, name = _fit(state), state.splits[state.split - 1], measure_name(state)
         test, train = fit.measure(state.measure), fit.measure(state.measure, training=True)
-        distinct = np.count_nonzero(np.bincount(split.train))
+        distinct = n_different(split)
         is_thinned = len(split.test) > _MOST_POINTS and not run_of(state).study.target.classes
         repeats = f"{distinct:,} different ones" if distinct < split.n_train else ""
         return [

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...metrics.arrays import Bools, Ints
-from ...resampling import Split
+from ...resampling.splits import Split, n_different
 from ..kit import shapes, theme
 from ..kit.plot import Plot
 from ..kit.words import plural
@@ -55,7 +55,7 @@ class SplitStrip:
         heights = np.array([rise * (drawn == 1), rise * (drawn > 1), -_DROP * tested])
         x = np.linspace(0, 1, len(drawn) + 1).repeat(2)
         self._plot.pin(self._bars, x, self._base + np.pad(heights.repeat(2, 1), [(0, 0), (1, 1)]))
-        n_train, n_test = int(np.count_nonzero(np.bincount(split.train))), len(split.test)
+        n_train, n_test = n_different(split), len(split.test)
         words = f"{plural(n_train, 'row')} to train, {n_test:,} to test"
         if self._bricks > 1:
             share = n_test / (n_train + n_test)
