@@ -11,7 +11,7 @@ from sklearn.dummy import DummyClassifier
 from benchwidgets.resampling import Scheme, evaluate
 from benchwidgets.resampling.corrected import corrected_test
 from benchwidgets.simulation.learners import LEARNERS
-from benchwidgets.simulation.studies import Plan, alternating
+from benchwidgets.simulation.studies import SplitTable, alternating
 
 STUDIES, BATCH, SHIFT = 2000, 50, 0.7
 SCHEMES = {
@@ -29,7 +29,7 @@ def false_alarms(scheme: Scheme, learner: str, n: int, n_studies: int = STUDIES)
     """Return the shares of studies with p < 0.05, by the corrected and by the plain t-test."""
     rng, y = np.random.default_rng(0), alternating(n)
     splits = evaluate(DummyClassifier(), np.zeros((n, 1)), y, scheme).splits
-    plan, p_values = Plan(y, splits), []
+    plan, p_values = SplitTable(y, splits), []
     shares = np.equal.outer(plan.splits, np.arange(len(splits))) / np.bincount(plan.splits)
     for _ in range(n_studies // BATCH):
         halves = rng.normal(SHIFT * y[:, None], 1, (2, BATCH, n, 3))

@@ -44,7 +44,7 @@ def test_gene_selection_agrees_with_a_scikit_learn_pipeline():
         return np.abs(X[y].mean(axis=0) - X[~y].mean(axis=0))
 
     y, X = studies.alternating(30), np.random.default_rng(0).normal(size=(1, 30, 300))
-    found = studies.gene_selection_errors(X, studies.Plan.of(Scheme(), y, 0), n_chosen=10)
+    found = studies.gene_selection_errors(X, studies.SplitTable.of(Scheme(), y, 0), n_chosen=10)
     choose = SelectKBest(mean_difference, k=10)
     inside = evaluate(make_pipeline(choose, NearestCentroid()), X[0], y)
     before = evaluate(NearestCentroid(), choose.fit_transform(X[0], y), y)

@@ -73,7 +73,7 @@ def corrected_test(a: Floats, b: Floats, splits: Sequence[Split], level: float) 
     found = t_comparison(mean, variance, n - 1, level, _METHOD)
     notes = [found.note if varies or mean else "The two models do equally well in every split."]
     if n_undefined:
-        notes.append(f"Splits with no value are left out: {n_undefined:,} of {len(a):,}.")
+        notes.append(f"Splits with no finite value are left out: {n_undefined:,} of {len(a):,}.")
     return replace(found, note=" ".join(filter(None, notes)), n_undefined=n_undefined)
 
 

@@ -78,12 +78,14 @@ class Evaluation:
     def mean(self, measure: str = "error", *, training: bool = False) -> float:
         """Return the mean of the splits that have a value."""
         values = self.per_split(measure, training=training)
-        return nan if np.isnan(values).all() else float(np.nanmean(values))
+        with np.errstate(invalid="ignore"):  # a ratio can be infinite
+            return nan if np.isnan(values).all() else float(np.nanmean(values))
 
     def spread(self, measure: str = "error") -> float:
         """Return the splits' standard deviation. They share rows, so it is no standard error."""
         values = self.per_split(measure)
-        return float(np.nanstd(values, ddof=1)) if np.isfinite(values).sum() > 1 else nan
+        has_spread = np.isfinite(values).sum() > 1 and not np.isinf(values).any()
+        return float(np.nanstd(values, ddof=1)) if has_spread else nan
 
     def pooled(self, measure: str = "error") -> float:
         """Return the value of all the splits' test predictions taken together.

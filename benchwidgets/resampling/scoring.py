@@ -36,6 +36,12 @@ def needs(key: str) -> str:
     return DEFINITIONS[key].needs if key in DEFINITIONS else "counts"
 
 
+def can_give(estimator: Any, key: str) -> bool:
+    """Say whether an estimator has a method that a measure needs."""
+    methods = {"counts": "predict", "scores": "decision_function", "probabilities": "predict_proba"}
+    return hasattr(estimator, methods[needs(key)]) or hasattr(estimator, "predict_proba")
+
+
 def measure_key(name: str, target: Target) -> str:
     """Return the key of a measure given by any of its names, if it applies."""
     key = BY_ANY_NAME[name].key if name in BY_ANY_NAME else name
@@ -98,8 +104,10 @@ class Outcome:
         return Sweep(Ranking(positive, self.scores))
 
     @cached_property
-    def _by_probability(self) -> "Outcome":
-        return replace(self, scores=self.probabilities)
+    def _risks(self) -> Sweep | None:
+        if self.probabilities is None:
+            return None
+        return Sweep(Ranking(self.judged[0], self.probabilities.clip(0, 1)))  # of rounding errors
 
     @property
     def judged(self) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -127,7 +135,7 @@ class Outcome:
         if self.classes is None:
             return float(getattr(self.residuals, "mse" if key == "error" else key))
         if needs(key) != "counts":
-            sweep = self.sweep if needs(key) == "scores" else self._by_probability.sweep
+            sweep = self.sweep if needs(key) == "scores" else self._risks
             return nan if sweep is None else value_of(DEFINITIONS[key], sweep)
         if self.positive_code is not None:
             return float(DEFINITIONS[key](self.confusion))

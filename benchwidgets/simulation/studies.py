@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
-from ..datasets.simulated import normal_cdf
 from ..metrics.arrays import Bools, Floats, Ints
 from ..resampling import Scheme, Split
 from ..resampling.bootstrap import error_632, error_632_plus
@@ -55,7 +55,7 @@ class Studies:
         return float(1 - (self.true_risk if method is None else self.estimates[method]).mean())
 
 
-class Plan:
+class SplitTable:
     """One scheme's splits, as the learners take them.
 
     Rows of one class are interchangeable, so every study can use the same splits.
@@ -70,7 +70,7 @@ class Plan:
         self.splits = np.repeat(np.arange(len(splits)), [len(split.test) for split in splits])
 
     @classmethod
-    def of(cls, scheme: Scheme, y: Bools, seed: int, groups: Ints | None = None) -> Plan:
+    def of(cls, scheme: Scheme, y: Bools, seed: int, groups: Ints | None = None) -> SplitTable:
         study = Study({}, None, y, Target(y.astype(int), (0, 1), None), groups, range(len(y)))
         return cls(y, make_splits(scheme, study, seed))
 
@@ -89,15 +89,15 @@ def compare_schemes(
 ) -> Studies:
     """Try every scheme on two normal classes whose means lie `separation` apart."""
     rng, y, predict = np.random.default_rng(seed), alternating(n), LEARNERS[learner]
-    everything = Plan(y, [Split(np.arange(n), n, np.arange(n))])
+    everything = SplitTable(y, [Split(np.arange(n), n, np.arange(n))])
     plans = {
         "Training error": everything,
-        "Holdout": Plan.of(Scheme("holdout"), y, seed),
-        "10 holdouts": Plan.of(Scheme("subsampling"), y, seed),
-        f"{n_folds}-fold": Plan.of(Scheme(n_folds=n_folds), y, seed),
-        "Leave-one-out": Plan.of(Scheme("loo"), y, seed),
+        "Holdout": SplitTable.of(Scheme("holdout"), y, seed),
+        "10 holdouts": SplitTable.of(Scheme("subsampling"), y, seed),
+        f"{n_folds}-fold": SplitTable.of(Scheme(n_folds=n_folds), y, seed),
+        "Leave-one-out": SplitTable.of(Scheme("loo"), y, seed),
     }
-    bootstrap = Plan.of(Scheme("bootstrap"), y, seed)
+    bootstrap = SplitTable.of(Scheme("bootstrap"), y, seed)
 
     def study(size: int) -> tuple[dict[str, Floats], Floats]:
         X = draw_rows(rng, size, y, separation)
@@ -123,7 +123,7 @@ def select_genes(
 ) -> Studies:
     """Cross-validate on pure noise, choosing genes before the split or inside each fold."""
     rng, y = np.random.default_rng(seed), alternating(n)
-    folds = Plan.of(Scheme(n_folds=n_folds), y, seed)
+    folds = SplitTable.of(Scheme(n_folds=n_folds), y, seed)
 
     def study(size: int) -> tuple[dict[str, Floats], Floats]:
         X = rng.standard_normal((size, n, n_genes), dtype=np.float32)
@@ -133,7 +133,7 @@ def select_genes(
     return _repeat(study, n_studies, n * n_genes, n_fits)
 
 
-def gene_selection_errors(X: np.ndarray, folds: Plan, n_chosen: int) -> dict[str, Floats]:
+def gene_selection_errors(X: np.ndarray, folds: SplitTable, n_chosen: int) -> dict[str, Floats]:
     """Keep the genes whose class means differ most, and call the nearest centroid."""
     y, n_folds = folds.y, len(folds.weights)
     negative, positive = centroids(X, y, np.vstack([folds.weights, np.ones_like(folds.weights[0])]))
@@ -159,8 +159,8 @@ def split_patients(
     y, patients = ill.repeat(per_patient), np.arange(n_patients).repeat(per_patient)
     scheme = Scheme(n_folds=n_folds)
     plans = {
-        "Split across folds": Plan.of(scheme, y, seed),
-        "Kept together": Plan.of(scheme, y, seed, patients),
+        "Split across folds": SplitTable.of(scheme, y, seed),
+        "Kept together": SplitTable.of(scheme, y, seed, patients),
     }
 
     def study(size: int) -> tuple[dict[str, Floats], Floats]:
@@ -192,7 +192,8 @@ def centroid_risk(X: Floats, y: Bools, separation: float) -> Floats:
     negative, positive = (mean[:, 0] for mean in centroids(X, y, np.ones((1, len(y)), dtype=int)))
     normal = (positive - negative) / np.linalg.norm(positive - negative, axis=1, keepdims=True)
     plane, centre = (normal * (positive + negative) / 2).sum(axis=1), normal[:, 0] * separation / 2
-    return np.asarray((normal_cdf(plane - centre) + normal_cdf(-centre - plane)) / 2)
+    below = np.vectorize(NormalDist().cdf)
+    return np.asarray((below(plane - centre) + below(-centre - plane)) / 2)
 
 
 def neighbor_risk(X: Floats, y: Bools, separation: float, rng: np.random.Generator) -> Floats:

@@ -15,9 +15,11 @@ from ..metrics.labels import list_labels
 from ..resampling.nested import seeded_clone
 from ..resampling.scores import own_cut, positive_scores
 from ..resampling.study import Study
+from .stops import clear_of_scores, under_the_mouse
 from .threshold import ThresholdState
 
 _GRID_SIZE, _MARGIN = 161, 0.12
+_CELLS_OF_SLACK = 5  # a tree's boundaries share stretches, so the present one is preferred
 
 
 class Plane:
@@ -79,6 +81,29 @@ class BoundaryState(ThresholdState):
 def plane_of(state: BoundaryState) -> Plane:
     """Return the plane behind a state, which is no part of its public face."""
     return state._plane
+
+
+def move_boundary(state: BoundaryState, x: float, y: float) -> None:
+    """Set the threshold whose boundary passes nearest to a point, and never one that has none."""
+    surface = state._plane.surfaces[state.model]
+    column, row = (
+        np.abs(line - v).argmin() for line, v in zip(state._plane.axes, (x, y), strict=True)
+    )
+    # Finer than usual: near 0 or 1, a small change of probability moves the boundary far.
+    through = under_the_mouse(state.sweep, surface[row, column], np.ptp(surface) / 10 or 1)
+    is_stepped = min((np.diff(surface, axis=axis) == 0).mean() for axis in (0, 1)) > 0.5
+    if surface.min() < through < surface.max() and not is_stepped:
+        state.threshold = through
+        return
+    # A level stretch, such as a tree's leaf, has boundaries only at the steps around it.
+    here, beside = surface[:-1, :-1], (surface[1:, :-1], surface[:-1, 1:])
+    low, high = np.minimum(here, np.minimum(*beside)), np.maximum(here, np.maximum(*beside))
+    rows, columns = np.indices(here.shape)
+    away = np.where(low < high, np.hypot(rows - row, columns - column), np.inf)
+    present = away[(low <= state.threshold) & (state.threshold < high)].min(initial=np.inf)
+    if present > away.min() + _CELLS_OF_SLACK:
+        middle = (low / 2 + high / 2).flat[away.argmin()]
+        state.threshold = clear_of_scores(state.sweep, middle)
 
 
 def _two_features(X: Any) -> tuple[Floats, list[str]]:

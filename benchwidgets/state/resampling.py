@@ -27,7 +27,8 @@ from .interrupts import INTERRUPTS
 
 T = TypeVar("T")
 _SECONDS_UNASKED = 5.0  # a longer run waits to be started
-_SECONDS_A_SLICE = 0.15  # between slices the kernel hears the controls, Stop among them
+_SECONDS_A_SLICE = 0.15
+_SECONDS_BETWEEN_SLICES = 0.01  # in which the kernel hears the controls, Stop among them
 
 
 class ResamplingState(ModelState):
@@ -85,7 +86,7 @@ class ResamplingState(ModelState):
         self._study = Study.check(estimator, X, y, groups, pos_label)
         self._runs = RecentRuns(self._study, n_jobs)
         self._fitting: Run | None = None
-        self._timer: asyncio.TimerHandle | None = None
+        self._job: object = None  # marks the slices of the present run in the background
         self._seconds_a_fit: float | None = None
         self.model, self.measure, self.random_state = self.models[0], measure, random_state
         self.cv = cv
@@ -138,13 +139,13 @@ class ResamplingState(ModelState):
         except RuntimeError:
             _ = self.results
         else:
+            self._job = job = object()
             self._advance(_SECONDS_A_SLICE)
-            self._schedule(loop, INTERRUPTS.count)
+            loop.call_later(_SECONDS_BETWEEN_SLICES, self._continue, loop, job, INTERRUPTS.count)
 
     def stop(self) -> None:
         """Stop fitting, and keep the fits that are done."""
-        if self._timer is not None:
-            self._timer.cancel()
+        self._job = None
         if self._fitting is not None:
             self._fitting.pause()
         self.set_trait("n_done", len(self._run.fits))
@@ -180,21 +181,23 @@ class ResamplingState(ModelState):
             self.stop()
         self.set_trait("n_done", len(fits))
 
-    def _continue(self, loop: asyncio.AbstractEventLoop, n_interrupts: int) -> None:
+    def _continue(self, loop: asyncio.AbstractEventLoop, job: object, n_interrupts: int) -> None:
+        if job is not self._job:
+            return
         INTERRUPTS.listen()
         if INTERRUPTS.count > n_interrupts:
             self.stop()
             return
         with suppress(KeyboardInterrupt):  # it has stopped the run, and must not end the loop too
             self._advance(_SECONDS_A_SLICE)
-        self._schedule(loop, n_interrupts)
+        loop.call_later(_SECONDS_BETWEEN_SLICES, self._continue, loop, job, n_interrupts)
 
-    def _schedule(self, loop: asyncio.AbstractEventLoop, n_interrupts: int) -> None:
-        if self.running:
-            self._timer = loop.call_later(0.01, self._continue, loop, n_interrupts)
+    @traitlets.observe("cv", "random_state")
+    def _keep_split_in_range(self, change: Any) -> None:
+        if self.trait_has_value("cv"):
+            self.split = min(self.split, len(self.splits))
 
     def _change_run(self, change: Any) -> None:
-        self.split = min(self.split, len(self.splits))
         self.stop()
         if not self.finished and self._may_run_unasked():
             self.start()

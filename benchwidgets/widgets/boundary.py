@@ -17,6 +17,8 @@ from ..panels.threshold.roc import ROCPlot
 from ..state.boundary import BoundaryState, Plane, plane_of
 from .classifier import ClassifierWidget
 
+_OPTIMISTIC = "Fitted to these very rows, so the numbers are optimistic."
+
 
 class BoundaryExplorer(ClassifierWidget[BoundaryState]):
     """Samples in the plane of two features, and the boundary that the threshold shifts.
@@ -69,8 +71,11 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
         state, view = self.state, self._view
         return [PlanePlot(state), ROCPlot(state, view), MatrixPlot(state, view, lists_samples=True)]
 
+    def _caption(self) -> str:
+        caption = super()._caption()
+        return f"{caption}. {_OPTIMISTIC}" if plane_of(self.state).fitted_here else caption
+
     def _switches(self) -> Sequence[Panel]:
-        warning = note("Fitted to these very rows, so the numbers are optimistic.")
         state = self.state
 
         def own() -> str:
@@ -78,6 +83,6 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
             return f"The scores are decision values, and the model’s own boundary is at {cut}."
 
         return [
-            warning.only_when(lambda: plane_of(state).fitted_here),
+            note(_OPTIMISTIC).only_when(lambda: plane_of(state).fitted_here),
             note(own).only_when(lambda: not plane_of(state).has_probabilities[state.model]),
         ]

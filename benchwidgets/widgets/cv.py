@@ -141,6 +141,9 @@ class CVVisualizer(Widget[ResamplingState]):
             *folded(view, sections, overlays=["training"]),
         ]
 
+    def _settle(self) -> None:
+        _ = self.state.results  # does any fits that are still to do
+
     def _picture(self, file_format: str, dpi: float) -> bytes:
         if self.state.running and not self._displaying:
             _ = self.state.results  # rather than save a run half done

@@ -5,7 +5,7 @@ import signal
 import numpy as np
 import PIL.Image
 import pytest
-from sklearn.datasets import load_iris, make_classification
+from sklearn.datasets import load_iris, make_classification, make_moons
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import confusion_matrix, roc_curve
@@ -16,9 +16,13 @@ from sklearn.model_selection import (
     cross_val_predict,
     cross_val_score,
 )
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 import benchwidgets as bw
+from benchwidgets.panels.boundary.plane import PlanePlot
 from benchwidgets.panels.cv.diagram import _ROLES, SplitDiagram
 from benchwidgets.panels.cv.one_split import SplitCurves
 from benchwidgets.panels.cv.values import SplitValues
@@ -27,7 +31,7 @@ from benchwidgets.resampling import Scheme, run
 from benchwidgets.resampling.schemes import NAMES
 from benchwidgets.state import resampling
 from tests.resampling.test_evaluate import GROUPS, FailsWithoutRowZero, X, Y
-from tests.support import click, control, failure, numbers, open_models, panel, table, text
+from tests.support import click, control, drag, failure, numbers, open_models, panel, table, text
 
 
 @pytest.fixture
@@ -162,6 +166,41 @@ def test_one_class_among_several_opens_at_the_estimators_own_calls():
     state = bw.BoundaryExplorer(SVC(), rows[:, 2:], y, pos_label=2).state
     called = SVC().fit(rows[:, 2:], y).predict(rows[:, 2:]) == 2
     assert state.confusion == bw.metrics.Confusion.from_labels(y == 2, called)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        DecisionTreeClassifier(max_depth=3),
+        DecisionTreeClassifier(),
+        KNeighborsClassifier(),
+        GaussianNB(),
+    ],
+)
+def test_no_drag_erases_the_boundary(model):
+    widget = bw.BoundaryExplorer(model, *make_moons(100, noise=0.25, random_state=0))
+    plot = panel(widget, PlanePlot)
+    x, y = plot._grips.mark.x[5], plot._grips.mark.y[5]
+    for step in (0.015, -0.015):
+        drag(plot, x + step, y + step)
+        assert isinstance(model, GaussianNB) or widget.state.threshold == 0.5
+    for x, y in np.random.default_rng(0).random((12, 2)).round(1):
+        drag(plot, x, y)
+        assert 0 < widget.state.threshold < 1
+        assert plot._boundary.y.size
+
+
+def test_infinite_ratios_and_measures_of_probabilities():
+    widget = bw.CVVisualizer(GaussianNB(), X, Y, cv=10, measure="diagnostic_odds_ratio")
+    assert (numbers(widget)["Mean of splits"], numbers(widget)["Spread"]) == ("∞", "undefined")
+    assert panel(widget, SplitValues)._tests[0].x.max() == 1
+    widget.state.cv = "loo"
+    control(widget, "Measure").value = "brier"
+    risks = cross_val_predict(GaussianNB(), X, Y, cv=KFold(60), method="predict_proba")[:, 1]
+    assert numbers(widget)["Mean of splits"] == f"{np.mean((risks - Y) ** 2):.3f}"
+    offered = dict(control(bw.CVVisualizer(SVC(), X, Y), "Measure").options).values()
+    assert "roc_auc" in offered
+    assert "brier" not in offered
 
 
 def test_a_run_survives_dragging_k_away_and_back(fits, every_run_is_long):

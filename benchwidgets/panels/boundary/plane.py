@@ -8,8 +8,7 @@ import numpy as np
 from ...metrics.arrays import Floats
 from ...metrics.confusion import cell_rows
 from ...metrics.measures import CELLS
-from ...state.boundary import BoundaryState, plane_of
-from ...state.stops import under_the_mouse
+from ...state.boundary import BoundaryState, move_boundary, plane_of
 from ..kit import shapes, theme
 from ..kit.grips import Grips
 from ..kit.plot import LegendKey, Plot
@@ -22,6 +21,8 @@ _MOST_DOTS, _MOST_LABELLED, _MOST_GRIPS = 600, 24, 60
 
 class PlanePlot(Plot):
     """Drag the boundary, or click where it should pass, to set the threshold."""
+
+    name = "boundary"
 
     def __init__(self, state: BoundaryState) -> None:
         super().__init__(halo=True)
@@ -86,15 +87,7 @@ class PlanePlot(Plot):
         self.pin(self._region, *np.vstack([np.empty((0, 2)), *rings]).T)
 
     def _pass_through(self, x: float, y: float) -> None:
-        state = self.state
-        surface = self.plane.surfaces[state.model]
-        column, row = (
-            np.abs(line - v).argmin() for line, v in zip(self.plane.axes, (x, y), strict=True)
-        )
-        # Finer than usual: near 0 or 1, a small change of probability moves the boundary far.
-        state.threshold = under_the_mouse(
-            state.sweep, surface[row, column], np.ptp(surface) / 10 or 1
-        )
+        move_boundary(self.state, x, y)
 
 
 def _thinned(points: Floats) -> Floats:

@@ -8,7 +8,7 @@ from ...resampling.evaluation import pooled_value
 from ...state.resampling import ResamplingState, remembered, run_of
 from ..kit.panel import Panel, cards
 from ..kit.readouts import TableCard, TableContent
-from ..kit.words import interval, quantity
+from ..kit.words import interval, numbered, quantity
 from .wording import measure_name, titled, written
 
 
@@ -27,7 +27,7 @@ def _values(state: ResamplingState) -> TableContent:
     key, results = state.measure, run_of(state).so_far
     done = len(results[state.model].splits)
     body = []
-    for name, result in results.items():
+    for name, result in zip(numbered(state.models), results.values(), strict=True):
         values = result.mean(key), pooled_value(result, key), result.spread(key)
         body.append(
             [name, *(written(state, v) for v in (*values, result.mean(key, training=True)))]
@@ -41,7 +41,8 @@ def _values(state: ResamplingState) -> TableContent:
 
 
 def _tests(state: ResamplingState) -> TableContent:
-    others = {name: result for name, result in state.results.items() if name != state.model}
+    named = zip(numbered(state.models), state.results.values(), strict=True)
+    others = {name: result for name, result in named if result.model != state.model}
     found = [compare_splits(state.result, other, state.measure) for other in others.values()]
     p_values = {"p": [test.p_value for test in found]}
     if len(found) > 1:

@@ -45,6 +45,8 @@ def has_strip(state: ResamplingState) -> bool:
 class SplitDiagram(Plot):
     """A band for each split, beneath each row's class and group."""
 
+    name = "splits"
+
     def __init__(
         self, state: ResamplingState, view: ResamplingView, select: Callable[[float], None]
     ) -> None:

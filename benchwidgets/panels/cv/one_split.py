@@ -66,6 +66,8 @@ def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
 class SplitCurves(Plot):
     """Every split's curve, their mean, and the selected one picked out."""
 
+    name = "curves"
+
     def __init__(self, state: ResamplingState, view: ResamplingView) -> None:
         super().__init__()
         self.state, self.view = state, view

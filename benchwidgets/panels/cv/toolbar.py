@@ -8,8 +8,8 @@ import numpy as np
 
 from ...resampling import Scheme
 from ...resampling.schemes import NAMES, OPTIONS, kept_together
-from ...resampling.scoring import measures_for
-from ...state.resampling import ResamplingState, run_of, seconds_left
+from ...resampling.scoring import can_give, measures_for
+from ...state.resampling import ResamplingState, remembered, run_of, seconds_left
 from ...state.resampling_view import ResamplingView
 from ..kit.controls import (
     Binding,
@@ -59,7 +59,7 @@ def toolbar(state: ResamplingState) -> Panel:
         Dropdown("Scheme", options, Binding(read, write)),
         Swap(read, main_slider),
         Stepper("Seed", bind(state, "random_state")),
-        Dropdown("Measure", measures_for(run_of(state).study.target), bind(state, "measure")),
+        Dropdown("Measure", lambda: remembered(state, _measures), bind(state, "measure")),
         model_choice(state),
     )
 
@@ -122,6 +122,15 @@ def progress(state: ResamplingState) -> Panel:
         Text(lambda: f"{state.n_done:,} of {plural(run_of(state).n_fits, 'fit')} done"),
         note(time_left),
     ).only_when(lambda: not state.finished)
+
+
+def _measures(state: ResamplingState) -> dict[str, str]:
+    study = run_of(state).study
+    return {
+        key: name
+        for key, name in measures_for(study.target).items()
+        if key == state.measure or all(can_give(e, key) for e in study.estimators.values())
+    }
 
 
 def _option(state: ResamplingState, name: str, read_as: str = "") -> Binding:

@@ -1,7 +1,7 @@
 """Each split's value, and their mean."""
 
 from collections.abc import Callable
-from math import isnan
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ...state.resampling_view import ResamplingView
 from ..kit import shapes, theme
 from ..kit.plot import HEIGHT, LegendKey, Plot
 from ..kit.span import Span
+from ..kit.words import model_names
 from .diagram import MARGINS, has_strip, split_span
 from .wording import measure_name, titled, written
 
@@ -19,6 +20,8 @@ _MOST_DOTS, _MOST_LABELLED = 1000, 12
 
 class SplitValues(Plot):
     """A dot for each split that has been fitted."""
+
+    name = "values"
 
     def __init__(
         self, state: ResamplingState, view: ResamplingView, select: Callable[[float], None]
@@ -49,12 +52,16 @@ class SplitValues(Plot):
         edges = self.x.low, self.x.high, state.split - 0.5, state.split + 0.5
         self.place(self._band, *shapes.boxes(*edges))
         if n > _MOST_LABELLED and state.split <= len(result.splits):  # the band is too thin to see
-            value = fits_of(result)[state.split - 1].measure(state.measure)
+            value = self._within(fits_of(result)[state.split - 1].measure(state.measure))
             self.place(
                 self._ring, value, state.split + self._offset(state.models.index(state.model))
             )
         else:
             self.clear(self._ring)
+
+    def _within(self, values: Any) -> Any:
+        """Put an infinite ratio at the edge of the plot."""
+        return np.clip(values, self.x.low, self.x.high)
 
     def _offset(self, model: int) -> float:
         n_models = len(self.state.models)
@@ -80,24 +87,27 @@ class SplitValues(Plot):
         size = int(np.clip(2400 / n, 10, 130) / np.sqrt(len(results)))
         for i in range(len(results)):
             at = shown + 1 + self._offset(i)
-            self.place(self._tests[i], tests[i, shown], at, default_size=size)
-            self.place(self._training[i], trains[i, shown], at, default_size=size // 2 + 4)
+            self.place(self._tests[i], self._within(tests[i, shown]), at, default_size=size)
+            self.place(
+                self._training[i], self._within(trains[i, shown]), at, default_size=size // 2 + 4
+            )
         values = tests[0, : n if labelled else 0]
         texts = [written(state, value) for value in values]
-        self.place(self._labels, values, np.arange(len(values)) + 1, text=texts)
+        self.place(self._labels, self._within(values), np.arange(len(values)) + 1, text=texts)
 
         means = {i: result.mean(state.measure) for i, result in enumerate(results)}
-        means = {i: mean for i, mean in means.items() if not isnan(mean)}
+        means = {i: mean for i, mean in means.items() if np.isfinite(mean)}
         across = np.repeat(self.x.to_unit(list(means.values())), 2).reshape(-1, 2)
         colours = [theme.model_colour(i) for i in means] or [theme.ACCENT]
         self.pin(self._means, across, np.tile([0, 1], (len(means), 1)), colors=colours)
         mean = run_of(state).so_far[state.model].mean(state.measure)
         so_far = "" if state.finished else " so far"
-        above = np.clip(self.x.to_unit(mean), 0.2, 0.8)
+        above = np.clip(self.x.to_unit(mean), 0.25, 0.75)
         self.pin(self._mean_label, above, 1, text=[f"mean {written(state, mean)}{so_far}"])
 
         keys = [
-            LegendKey("dot", theme.model_colour(i), model) for i, model in enumerate(state.models)
+            LegendKey("dot", theme.model_colour(i), model)
+            for i, model in enumerate(model_names(state.models, 28))
         ]
         if training:
             keys.append(LegendKey("ring", theme.MUTED, "training rows"))
