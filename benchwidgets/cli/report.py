@@ -3,48 +3,39 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from ..reporting.report import check_target, report
-from ..tables.reading import read_predictions
-from ..tables.table import ChoiceError
+from ..reporting.briefing import Calling
+from ..reporting.report import report_for
+from ..reporting.targets import check_target
+from ..reporting.thresholds import RULES, parse_rule
+from ..tables.request import TASKS, Request
 
 _DEFAULT_OUTPUT = Path("report.html")
 _OUR_MARK = b'<meta name="generator" content="benchwidgets">'
 
 
 def main(arguments: Sequence[str]) -> int:
-    """Write the page, or print the JSON, or both."""
-    options = _parser().parse_args(arguments)
+    """Write the page or the table, or print the JSON, or both."""
+    options = _options(arguments)
     output = options.output or (None if options.json else _default_output())
-    if output and check_target(output) == Path(options.file).expanduser().resolve():
-        raise ValueError(f"{output} is the file to be read. Name another with -o.")
-    try:
-        predictions = read_predictions(
-            sys.stdin.buffer if options.file == "-" else options.file,
-            options.label,
-            options.scores,
-            options.positive,
-            options.group,
-            sheet=options.sheet,
-            drop_missing=options.drop_missing,
-        )
-    except ChoiceError as error:
-        error.dialect = "command"
-        raise
-    made = report(
-        predictions,
-        threshold=options.threshold,
-        prevalence=options.prevalence,
-        inclusive=options.inclusive,
-        lower_is_positive=options.lower_is_positive,
+    read = [Path(name).expanduser().resolve() for name in options.files]
+    if output and output.expanduser().resolve() in read:
+        raise ValueError(f"{output} is a file to be read. Name another with -o.")
+    target = output and check_target(output)
+    files = [sys.stdin.buffer if name == "-" else name for name in options.files]
+    request, calling = (
+        {field.name: getattr(options, field.name) for field in fields(kind)}
+        for kind in (Request, Calling)
     )
-    if output:
-        verb = "Replaced" if output.exists() else "Wrote"
+    made = report_for(files if len(files) > 1 else files[0], Request(**request), Calling(**calling))
+    if output and target:
+        verb, found = "Replaced" if target.exists() else "Wrote", made.to_dict()
         made.save(output)
-        said = [*predictions.notes, *made.to_dict()["notices"], f"{verb} {output}."]
-        _say("\n".join(said), beside_json=options.json)
+        said = [*found["notes"], found["guessed"], *found["notices"], f"{verb} {output}."]
+        _say("\n".join(filter(None, said)), beside_json=options.json)
     if options.json:
         print(made.to_json())
     return 0
@@ -68,6 +59,43 @@ def _default_output() -> Path:
     return _DEFAULT_OUTPUT
 
 
+def _options(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = _parser()
+    options = parser.parse_intermixed_args(arguments)
+    lower = options.lower_is_positive
+    if lower and not options.files:  # the switch came just before the file, and swallowed it
+        options.files = [lower.pop()]
+        while lower and Path(lower[-1]).is_file():
+            options.files.insert(0, lower.pop())
+    if not options.files:
+        parser.error("name the FILE to read, before any option that takes several values")
+    options.lower_is_positive = lower is not None and (lower or True)
+    for name in ("where", "choose_on"):
+        conditions: dict[str, list[str]] = {}
+        for column, value in getattr(options, name):
+            conditions.setdefault(column, []).append(value)
+        setattr(options, name, conditions)
+    return options
+
+
+def _threshold(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        try:
+            parse_rule(text)
+        except ValueError:
+            raise argparse.ArgumentTypeError(f"give a number or {RULES}, not {text!r}") from None
+    return text
+
+
+def _condition(text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not (column and equals):
+        raise argparse.ArgumentTypeError(f"write COL=VALUE, as in split=test, not {text!r}")
+    return column, value
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See --help.\n")
@@ -76,33 +104,71 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="benchwidgets report",
-        usage="%(prog)s FILE [options]",
-        description="Write a report on a file of predictions: curves, areas with intervals, "
-        "paired comparisons, and measures at a threshold.",
+        usage="%(prog)s FILE [FILE ...] [options]",
+        description="Write a report on predictions: curves, calibration, measures with intervals, "
+        "and comparisons of models and of subgroups.",
     )
-    add = parser.add_argument
-    add("file", metavar="FILE", help="CSV, TSV or xlsx, gzipped or not; - for standard input")
-    add("--label", metavar="COL", help="the column of true classes")
-    add("--positive", metavar="VALUE", help="the positive class, unless 1, true or yes")
-    add(
-        "--scores",
-        metavar="COL",
-        nargs="+",
-        action="extend",
-        help="a column for each model (default: numeric columns, bar identifiers and folds)",
+    parser.set_defaults(dialect="command")
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
+    rows: dict[str, Any] = {
+        "metavar": "COL=VALUE",
+        "type": _condition,
+        "action": "append",
+        "default": [],
+    }
+    parser.add_argument(
+        "files",
+        metavar="FILE",
+        nargs="*",
+        help="CSV, TSV, xlsx or Parquet, plain, gzipped or zipped; one a model, if several; "
+        "- for standard input",
     )
+
+    add = parser.add_argument_group("what the file holds").add_argument
+    add("--task", choices=TASKS, help="what the models predict (default: binary)")
+    add("--label", metavar="COL", help="the column of true classes or values")
+    add("--positive", dest="pos_label", metavar="VALUE", help="the positive class, unless 1 or yes")
+    add("--negative", dest="neg_label", metavar="VALUE", **several, help="the negative classes")
+    add("--scores", metavar="COL", **several, help="a column for each model (default: all likely)")
+    add("--confidence-of", metavar="COL", help="the calls, if scores are confidence in them")
+    add("--model", metavar="COL", help="in a long table, the column that names the model")
+    add("--id", dest="sample_id", metavar="COL", help="the column that pairs rows across models")
+    add("--group", metavar="COL", help="the column of patients or other units to resample whole")
+    add("--where", **rows, help="keep only these rows; repeat it for more values or columns")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--drop-missing", action="store_true", help="leave out and count incomplete rows")
+
+    add = parser.add_argument_group("what to report").add_argument
     add(
         "--threshold",
         metavar="T",
-        type=float,
-        help="for every model (default: 0.5 for scores from 0 to 1, and otherwise the median)",
+        type=_threshold,
+        help=f"a number, or a rule such as {RULES} (default: 0.5 for scores from 0 to 1, and "
+        "otherwise the median)",
+    )
+    add("--choose-on", **rows, help="choose thresholds on these rows, and report on the others")
+    add("--inclusive", action="store_true", help="call a score equal to the threshold positive")
+    add(
+        "--lower-is-positive",
+        metavar="MODEL",
+        nargs="*",
+        action="extend",
+        help="call low scores positive, for these models (default: all)",
     )
     add("--prevalence", metavar="P", type=float, help="add values expected at this prevalence")
-    add("--group", metavar="COL", help="the column of patients or other units to resample whole")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--drop-missing", action="store_true", help="leave out and count incomplete rows")
-    add("--inclusive", action="store_true", help="call a score equal to the threshold positive")
-    add("--lower-is-positive", action="store_true", help="call low scores positive")
-    add("-o", "--output", metavar="PATH", type=Path, help=f"the page (default: {_DEFAULT_OUTPUT})")
-    add("--json", action="store_true", help="print JSON; a page is then written only with -o")
+    add("--by", metavar="COL", help="add results for each subgroup, and tests between them")
+    # Scripts may rely on these abbreviations, which --task and --id also begin with.
+    add("--t", dest="threshold", type=_threshold, help=argparse.SUPPRESS)
+    add("--i", dest="inclusive", action="store_true", help=argparse.SUPPRESS)
+
+    add = parser.add_argument_group("where to write it").add_argument
+    add(
+        "-o",
+        "--output",
+        metavar="PATH",
+        type=Path,
+        help="the page (.html), .json, or the paper's table (.tex, .md, .xlsx, .csv); by default "
+        f"{_DEFAULT_OUTPUT}",
+    )
+    add("--json", action="store_true", help="print JSON; a file is then written only with -o")
     return parser

@@ -1,23 +1,33 @@
-"""A report on predictions, as a page to print and as JSON."""
+"""A report on predictions: a page to print, JSON, and the table for a paper."""
 
 from __future__ import annotations
 
 import json
-import secrets
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from html import escape
 from math import isfinite
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from ..metrics import Predictions
-from ..metrics.arrays import plain
+from ..metrics.arrays import fraction, plain
+from ..saving import save
+from ..state.explorers import Explorer
 from ..state.threshold import ThresholdState
-from ..tables.reading import Readable, read_predictions
-from .findings import copy_of, gather
-from .methods import methods
+from ..tables.opening import Readables
+from ..tables.reading import read
+from ..tables.request import Request
+from ..tables.samples import Samples
+from .brief import Brief
+from .briefing import Calling, brief_from_arguments, brief_from_explorer, brief_from_state
+from .estimates import estimates_frame
+from .findings.names import in_a_sentence, shown_in
+from .findings.whole import gather
+from .targets import check_target
 
 
 class Report:
@@ -42,18 +52,22 @@ class Report:
                 f"Report takes a ThresholdState, not {type(state).__name__}. Pass a threshold "
                 "widget's .state, or use report() for a file or Predictions."
             )
-        self._state = copy_of(state)
-        self._found = gather(self._state)
-        self._found["methods"] = methods(self._found)
+        self._gather(brief_from_state(state))
+
+    def _gather(self, brief: Brief) -> None:
+        self._brief, self._found = brief, gather(brief)
 
     def __repr__(self) -> str:
-        areas = (f"{name!r} AUC {m['roc_auc']:.3f}" for name, m in self._found["models"].items())
-        return f"Report({self._found['n']:,} rows; {', '.join(areas)})"
+        key, models = shown_in(self._found).of_subgroups[0], self._found["models"]
+        values = (
+            f"{name!r} {in_a_sentence(key)} {model[key]:.3f}" for name, model in models.items()
+        )
+        return f"Report({self._found['n']:,} rows; {', '.join(values)})"
 
     def to_dict(self) -> dict[str, Any]:
-        """Return every finding as plain data, with None where a value is undefined.
+        """Return every finding as plain data, with None where a value is undefined or infinite.
 
-        The manual's page on your own data lists the keys.
+        The manual's page on the report lists the keys.
         """
         found: dict[str, Any] = _strict(self._found)
         return found
@@ -66,30 +80,44 @@ class Report:
         """Return a page that needs no other file, no script and no network."""
         return self._page
 
+    def to_frame(self) -> pd.DataFrame:
+        """Return the paper's table as numbers: a row for each model and measure.
+
+        Returns
+        -------
+        DataFrame
+            The columns are model, measure, estimate, low, high, subgroup, n and note. The rows of
+            all samples come first, and have no subgroup.
+
+        Examples
+        --------
+        >>> import benchwidgets as bw
+        >>> frame = bw.report(bw.datasets.twelve_samples()).to_frame().set_index("measure")
+        >>> frame.loc["recall", ["estimate", "low", "high"]].astype(float).round(2).tolist()
+        [0.67, 0.3, 0.9]
+        """
+        return estimates_frame(self._found)
+
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the whole report or nothing, replacing any file at `path`.
+        """Write the whole file or nothing, replacing any at `path` but a table of other data.
 
         Parameters
         ----------
         path : str or Path
-            A file name that ends in .html or .json.
+            A name that ends in .html for the page, in .json, or in .tex, .md, .xlsx or .csv for
+            the paper's table.
         """
-        target = check_target(path)
-        text = self.to_json() + "\n" if target.suffix.lower() == ".json" else self.to_html()
-        draft = target.with_name(f".report-{secrets.token_hex(4)}.part")
+        content = document(self, check_target(path).suffix.lower())
         try:
-            draft.write_text(text, encoding="utf-8", errors="xmlcharrefreplace")
-            draft.replace(target)
+            save(path, content)
         except OSError as error:
-            raise type(error)(f"Cannot write {path}: {error.strerror}.") from None
-        finally:
-            draft.unlink(missing_ok=True)
+            raise type(error)(f"Cannot write {path}: {error.strerror or error}.") from None
 
     @cached_property
     def _page(self) -> str:
-        from .page import page  # the widgets and matplotlib are slow to import
+        from .page.whole import page  # the widgets and matplotlib are slow to import
 
-        return page(self._state, self._found)
+        return page(self._brief.explorer, self._found)
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and the notebook's apart.
@@ -98,35 +126,57 @@ class Report:
 
 
 def report(
-    data: Readable | Predictions,
+    data: Readables | Predictions,
     label: str | None = None,
     scores: str | Iterable[str] | None = None,
     pos_label: Any = None,
     group: str | None = None,
     *,
-    threshold: float | Mapping[str, float] | None = None,
+    threshold: float | str | Mapping[str, float | str] | None = None,
     prevalence: float | None = None,
     inclusive: bool = False,
-    lower_is_positive: bool = False,
+    lower_is_positive: bool | str | Iterable[str] = False,
     sheet: str | None = None,
     drop_missing: bool = False,
+    neg_label: Any = None,
+    model: str | None = None,
+    sample_id: str | None = None,
+    where: Mapping[str, Any] | None = None,
+    confidence_of: str | None = None,
+    task: str | None = None,
+    by: str | None = None,
+    choose_on: Mapping[str, Any] | None = None,
 ) -> Report:
-    r"""Evaluate predictions: curves, areas with intervals, paired comparisons and measures.
+    r"""Evaluate predictions: curves, calibration, measures with intervals, and comparisons.
 
     Parameters
     ----------
-    data : str, Path, open file, DataFrame or Predictions
+    data : str, Path, open file, DataFrame or Predictions; or a list or dict of tables
     label, scores, pos_label, group, sheet, drop_missing : optional
         How to read a table; see `read_predictions`.
-    threshold, inclusive, lower_is_positive : optional
-        The threshold and how it makes calls; see `ThresholdState`.
+    neg_label, model, sample_id, where, confidence_of : optional
+        Likewise.
+    threshold : float, str or dict, optional
+        For all models, or by name: a number, or a rule that chooses one. The rules are "youden",
+        "f1", and limits such as "min_recall=0.9", "min_precision=0.9" and "max_fpr=0.1". Without
+        `choose_on`, what a rule gives is labelled optimistic.
     prevalence : float, optional
         Also give the values expected at this share of positives.
+    inclusive, lower_is_positive : optional
+        How a threshold makes calls; see `ThresholdState`.
+    task : {"binary", "multiclass", "regression"}, optional
+        What the models predict. By default one class against another, or against the rest.
+    by : str, optional
+        A column of subgroups, such as sites. Each gets its own results, and they are compared.
+    choose_on : dict, optional
+        Choose thresholds on the rows with these values, as in ``{"split": "validation"}``, and
+        report on the others. The rule is "youden" unless `threshold` names another.
 
     Returns
     -------
     Report
-        It shows itself in a notebook, and has `save`, `to_html`, `to_json` and `to_dict`.
+        It shows itself in a notebook, and has `save`, `to_frame`, `to_dict`, `to_json` and
+        `to_html`.
 
     Examples
     --------
@@ -135,30 +185,61 @@ def report(
     >>> bw.report(io.StringIO("truth,forest\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n"))
     Report(4 rows; 'forest' AUC 0.750)
     """
-    if not isinstance(data, Predictions):
-        data = read_predictions(
-            data, label, scores, pos_label, group, sheet=sheet, drop_missing=drop_missing
-        )
-    elif drop_missing or any(x is not None for x in (label, scores, pos_label, group, sheet)):
-        raise TypeError(
-            "These predictions are read already, so label, scores, pos_label, group, sheet and "
-            "drop_missing do not apply. Pass the file instead."
-        )
-    state = ThresholdState(
-        data, threshold=threshold, inclusive=inclusive, lower_is_positive=lower_is_positive
+    request = Request(
+        label=label,
+        scores=scores,
+        pos_label=pos_label,
+        group=group,
+        sheet=sheet,
+        drop_missing=drop_missing,
+        neg_label=neg_label,
+        model=model,
+        sample_id=sample_id,
+        where=where,
+        confidence_of=confidence_of,
+        task=task,
+        by=by,
+        choose_on=choose_on,
     )
-    state.prevalence = prevalence
-    return Report(state)
+    return report_for(data, request, Calling(threshold, prevalence, inclusive, lower_is_positive))
 
 
-def check_target(path: str | PathLike[str]) -> Path:
-    """Return where a report can be saved. The ending keeps it from replacing a table."""
-    target = Path(path).expanduser().resolve()
-    if target.suffix.lower() not in (".html", ".htm", ".json") or target.is_dir():
-        raise ValueError(f"Cannot save {str(path)!r}. Name a file that ends in .html or .json.")
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"There is no folder {str(target.parent)!r}. Make it first.")
-    return target
+def report_for(data: Readables | Predictions, request: Request, calling: Calling) -> Report:
+    """Do what `report` does, with advice in the request's dialect."""
+    if not isinstance(data, Predictions):
+        return _report_of(brief_from_arguments(read(data, request), calling, request.dialect))
+    usual = (vars(Request()), vars(Request(task="binary")))
+    if given := [k for k, v in vars(request).items() if all(v != each[k] for each in usual)]:
+        raise TypeError(
+            f"These predictions are read already, so {' and '.join(given)} cannot apply. "
+            "Pass the file or DataFrame instead."
+        )
+    return _report_of(brief_from_arguments(data, calling, request.dialect))
+
+
+def report_on(
+    samples: Samples, explorer: Explorer, level: float = 0.95, by_group: bool = True
+) -> Report:
+    """Report on samples as the Workbench's explorer is set."""
+    brief = brief_from_explorer(samples, explorer)
+    return _report_of(replace(brief, level=fraction(level, "level"), by_group=by_group))
+
+
+def document(made: Report, ending: str) -> bytes:
+    """Return the file that a name with this ending gets."""
+    if ending == ".json":
+        return f"{made.to_json()}\n".encode()
+    if ending in (".html", ".htm"):
+        return made.to_html().encode(errors="xmlcharrefreplace")
+    from .paper import FORMATS  # slow to import, like the page
+
+    return FORMATS[ending](made._found)
+
+
+def _report_of(brief: Brief) -> Report:
+    made = Report.__new__(Report)
+    made._gather(brief)
+    return made
 
 
 def _strict(value: Any) -> Any:

@@ -1,12 +1,10 @@
 """The report and its command, against pROC and scikit-learn."""
 
-import base64
 import html
 import io
 import json
 import re
 from pathlib import Path
-from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -16,41 +14,12 @@ from sklearn import metrics as sk
 
 import benchwidgets as bw
 from benchwidgets.cli import main
+from benchwidgets.reporting.report import report_on
+from benchwidgets.state.explorers import explorer_of
+from benchwidgets.tables.reading import read
+from benchwidgets.tables.request import Request
+from tests.reporting.probes import figure_texts, printed_json, words
 from tests.support import exactly, open_models
-
-
-@pytest.fixture
-def frame(tmp_path, monkeypatch):
-    """Simulated predictions, also saved as data.csv in the working folder."""
-    monkeypatch.chdir(tmp_path)
-    rng = np.random.default_rng(0)
-    ill = rng.random(120) < 0.3
-    made = pd.DataFrame(
-        {
-            "patient": np.arange(120) // 3,
-            "truth": np.where(ill, "ill", "well"),
-            "a": 1 / (1 + np.exp(1 - 2 * ill - rng.normal(size=120))),
-            "b": (ill + rng.normal(size=120)).round(1),
-        }
-    )
-    made.to_csv("data.csv", index=False)
-    return made
-
-
-def printed_json(capsys, *arguments):
-    assert main(["report", *map(str, arguments), "--json"]) == 0
-    return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
-
-
-def words(page):
-    body = page.partition("<body>")[2]
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
-
-
-def figure_texts(page):
-    pictures = re.findall('src="data:image/svg\\+xml;base64,([^"]*)"', page)
-    trees = [ElementTree.fromstring(base64.b64decode(picture)) for picture in pictures]
-    return [[text.text for text in tree.iterfind(".//{*}text")] for tree in trees]
 
 
 @pytest.mark.parametrize("name", ["asah", "delong_1988", "fawcett_2006", "hanley_mcneil_1982"])
@@ -154,7 +123,7 @@ def test_the_page_stands_alone_and_names_stay_text(frame):
     assert all(link.startswith("data:") for link in re.findall('(?:src|href)="([^"]*)', page))
     for text in ("<b>x</b> − $5 or $10", "positive class is “<i>ill”", bw.__version__):
         assert text in words(page)
-    roc, pr = figure_texts(page)
+    roc, pr, *_ = figure_texts(page)
     auc = sk.roc_auc_score(frame.truth == "ill", frame.b)
     assert {"ROC curve", f"$5 or $10, AUC {auc:.3f}"} <= set(roc)
     assert any(text.startswith("<b>x</b>, AP") for text in pr)
@@ -166,7 +135,7 @@ def test_a_report_keeps_a_widgets_settings_as_they_were(frame):
     made = bw.Report(state)
     state.threshold = 0.9
     assert [model["threshold"] for model in made.to_dict()["models"].values()] == [0.5, 0.25]
-    assert "The analyst set the threshold of b;" in made.to_dict()["methods"]
+    assert "The analyst set the threshold of b." in made.to_dict()["methods"]
     with pytest.raises(TypeError, match="read already"):
         bw.report(state.predictions, pos_label="well")
 
@@ -186,7 +155,12 @@ def test_many_models_are_compared_with_the_first_and_it_says_so():
         ("data.csv --label nope", "'patient', 'truth'.*--label"),
         ("data.csv --positive ill --prevalence 5", "between 0 and 1"),
         ("data.csv --positive ill --threshold nan", "finite"),
-        ("data.csv --positive ill -o data.csv", r"ends in \.html"),
+        ("data.csv --positive ill -o data.csv", "is a file to be read"),
+        ("data.csv --positive ill -o gap.csv", "may hold data"),
+        ("data.csv --positive ill -o r.txt", r"ends in \.html"),
+        ("data.csv --positive ill --lower-is-positive c", "'a', 'b'"),
+        ("data.csv --positive ill --threshold .3 --choose-on patient=1", "--choose-on|No row"),
+        ("data.csv --task regression --label a --scores b --threshold 1", "--threshold is for two"),
         ("data.csv --positive ill -o nowhere/r.html", "no folder"),
         ("gap.csv", "line 3, column 's'.*--drop-missing"),
         ("gap.csv --drop-missing", "No row is 'not 1'"),
@@ -221,11 +195,11 @@ def test_a_failed_write_leaves_the_old_file(frame, monkeypatch):
     made = bw.report("data.csv", scores="a", pos_label="ill")
     made.save("old.json")
 
-    def fill_the_disk(path, text, **options):
-        path.write_bytes(text[:20].encode())
+    def fill_the_disk(path, content):
+        path.write_text(content[:20].decode())
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_text", fill_the_disk)
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     with pytest.raises(OSError, match=r"Cannot write old\.json: No space"):
         made.save("old.json")
     assert json.loads(Path("old.json").read_text()) == made.to_dict()
@@ -241,3 +215,69 @@ def test_rows_that_were_tested_twice_are_pointed_out(frame):
     twice = pd.concat([frame, frame])
     said = " ".join(bw.report(twice, pos_label="ill", group="patient").to_dict()["notices"])
     assert "240 rows have 120 distinct identifiers" in said
+
+
+def test_too_few_groups_give_no_interval_or_test_and_say_why(frame):
+    made = bw.report(frame.assign(sex=["F", "M"] * 60), None, ["a", "b"], "ill", "sex")
+    found, page = made.to_dict(), words(made.to_html())
+    results = [*found["models"]["a"]["intervals"].values(), found["comparisons"][0]["roc_auc"]]
+    assert all(each["low"] is None and "only 2 groups" in each["note"] for each in results)
+    assert re.search(r"a − b \S+ none† undefined undefined † With only 2 groups", page)
+    assert "no confidence intervals" in found["methods"]
+    assert 'by="sex"' in found["notices"][-1]
+
+
+def test_the_methods_name_the_jackknife_where_it_was_used(frame):
+    found = bw.report(frame.assign(site=np.arange(120) % 6), None, ["a", "b"], "ill", "site")
+    assert "jackknife" in found.to_dict()["methods"]
+    assert "bootstrap" not in found.to_dict()["methods"]
+
+
+def test_tests_of_held_out_predictions_take_the_models_as_fixed(frame):
+    made = bw.report(pd.concat([frame, frame]), None, ["a", "b"], "ill", "patient")
+    assert words(made.to_html()).count("This takes the fitted models as fixed") == 3
+    assert "compare_splits" in made.to_html()
+    assert "cross-validation" in made.to_dict()["methods"]
+
+
+def test_a_narrow_interval_is_written_around_its_value():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(size=300)
+    table = pd.DataFrame({"truth": truth, "fit": truth + rng.normal(size=300) / 1e4})
+    page = words(bw.report(table, task="regression").to_html())
+    cells = re.findall(r"([\d.e-]+) \(([\d.e-]+) to ([\d.e-]+)\)", page)
+    assert len(cells) == 3
+    assert all(float(low) < float(value) < float(high) for value, low, high in cells)
+
+
+def test_each_model_has_its_own_direction(frame, capsys):
+    frame.assign(p=1 - frame.a).to_csv("data.csv", index=False)
+    options = "--positive", "ill", "--scores", "b", "p", "--lower-is-positive", "p"
+    found, ill = printed_json(capsys, "data.csv", *options), frame.truth == "ill"
+    assert found["models"]["p"]["roc_auc"] == exactly(sk.roc_auc_score(ill, frame.a))
+    assert found["models"]["b"]["roc_auc"] == exactly(sk.roc_auc_score(ill, frame.b))
+    assert [m["lower_is_positive"] for m in found["models"].values()] == [False, True]
+    assert found["lower_is_positive"] is False
+    assert "strictly below it for p" in found["methods"]
+    made = bw.report("data.csv", None, ["b", "p"], "ill", lower_is_positive=["p"])
+    assert made.to_dict()["comparisons"] == found["comparisons"]
+    assert "p call ill if score < 0.5" in words(made.to_html())
+
+
+def test_released_ways_to_write_the_options_still_work(frame, capsys):
+    options = "--lower-is-positive", "data.csv", "--pos", "ill", "--t", "0.25", "--i"
+    found = printed_json(capsys, *options)
+    assert (found["lower_is_positive"], found["inclusive"]) == (True, True)
+    assert found["models"]["a"]["threshold"] == 0.25
+
+
+def test_the_workbench_sets_the_level_and_the_group_switch(frame):
+    samples = read(frame, Request(scores="b", pos_label="ill", group="patient"))
+    state = explorer_of(samples)
+    state.threshold = 0.3
+    found = report_on(samples, state, level=0.9, by_group=False).to_dict()
+    model = found["models"]["b"]
+    wilson = stats.binomtest(model["tp"], found["n_positive"]).proportion_ci(0.9, "wilson")
+    assert model["intervals"]["recall"]["low"] == exactly(wilson.low)
+    assert "ignoring their 40 groups. The 90% confidence" in found["methods"]
+    assert model["threshold_is_optimistic"]

@@ -1,0 +1,118 @@
+"""Turn what a user asked for, in a call or in a widget, into a brief."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from ..metrics import Predictions
+from ..metrics.curves import why_not_probabilities
+from ..metrics.outline import few_distinct_scores
+from ..state.explorers import Explorer, explorer_of
+from ..state.threshold import ThresholdState
+from ..tables.samples import Samples
+from .brief import Brief, explorer_like, samples_of, state_like
+from .findings.binary import calls_by
+from .thresholds import provenances, set_thresholds
+
+
+@dataclass(frozen=True)
+class Calling:
+    """The arguments of `report` that say how scores become calls."""
+
+    threshold: Any = None
+    prevalence: float | None = None
+    inclusive: bool = False
+    lower_is_positive: Any = False
+
+
+def brief_from_arguments(data: Samples | Predictions, calling: Calling, dialect: str) -> Brief:
+    """Apply the arguments of `report` or of the command."""
+    samples = data if isinstance(data, Samples) else samples_of(data)
+    _check_they_apply(samples, calling, dialect)
+    if samples.task != "binary":
+        return Brief(samples=samples, explorer=explorer_of(samples), dialect=dialect)
+    seen, wanted = data if isinstance(data, Predictions) else data.predictions, calling.threshold
+    if samples.tuning is not None:
+        seen = samples.take(samples.tuning).predictions
+        wanted = "youden" if wanted is None else wanted
+        _require_both_classes(seen, f" with {samples.origin.tuning}", "no threshold can be chosen")
+    else:
+        _require_both_classes(seen)
+    state = ThresholdState(
+        seen, inclusive=calling.inclusive, lower_is_positive=calling.lower_is_positive
+    )
+    state.prevalence = calling.prevalence
+    rules = set_thresholds(state, wanted)
+    if samples.tuning is not None and not rules:
+        raise ValueError(
+            f"{_named('choose_on', dialect)} chooses the threshold, so it cannot be a number too. "
+            f"Leave one out, or give {_named('threshold', dialect)} a rule such as youden."
+        )
+    return _binary(samples, state, rules, dialect)
+
+
+def brief_from_state(state: ThresholdState) -> Brief:
+    """Fix a threshold widget's settings as they are now."""
+    return _binary(samples_of(state.predictions), state, {}, "python")
+
+
+def brief_from_explorer(samples: Samples, explorer: Explorer) -> Brief:
+    """Fix the Workbench's settings. With tuning rows, those are what the explorer shows."""
+    if isinstance(explorer, ThresholdState):
+        return _binary(samples, explorer, {}, "widget")
+    return Brief(samples=samples, explorer=explorer_like(explorer, samples), dialect="widget")
+
+
+def _binary(samples: Samples, seen: ThresholdState, rules: dict[str, str], dialect: str) -> Brief:
+    """Take the thresholds from `seen`, the state of the rows that they were set on."""
+    judged, tuning, among = seen.predictions, None, ""
+    if samples.tuning is not None:
+        samples, tuning = samples.take(~samples.tuning), samples.take(samples.tuning)
+        judged, among = samples.predictions, f" without {samples.origin.tuning}"
+    _require_both_classes(judged, among)
+    state = state_like(seen, judged)
+    if any((calls_by(state, m) != judged.scores[m]).any() for m in state.models):
+        # The settings make other calls of the 0s and 1s, so the report must show the settings.
+        samples = replace(samples, origin=replace(samples.origin, calls_only=False))
+    held_out, explored = tuning is not None, dialect == "widget"
+    return Brief(
+        samples=samples,
+        explorer=state,
+        thresholds=provenances(seen, rules, held_out=held_out, explored=explored),
+        not_probabilities={model: _why_no_calibration(state, model) for model in state.models},
+        tuning=tuning,
+        dialect=dialect,
+    )
+
+
+def _check_they_apply(samples: Samples, calling: Calling, dialect: str) -> None:
+    given = [f.name for f in fields(calling) if getattr(calling, f.name) is not f.default]
+    if samples.tuning is not None:
+        given.append("choose_on")
+    if samples.task != "binary" and given:
+        name = _named(given[0], dialect)
+        raise ValueError(f"{name} is for two classes. Leave it out for {samples.task}.")
+    if samples.origin.calls_only and "choose_on" in given:
+        name = _named("choose_on", dialect)
+        raise ValueError(f"The models give only calls, which have no threshold. Leave out {name}.")
+
+
+def _named(argument: str, dialect: str) -> str:
+    return f"--{argument.replace('_', '-')}" if dialect == "command" else argument
+
+
+def _require_both_classes(
+    data: Predictions, among: str = "", so: str = "there are no curves"
+) -> None:
+    if data.y_true.all() or not data.y_true.any():
+        absent = data.negative if data.y_true.any() else data.positive
+        raise ValueError(f"No row{among} is {absent!r}, so {so}. Include both classes.")
+
+
+def _why_no_calibration(state: ThresholdState, model: str) -> str:
+    sweep = state.sweep_of(model, observed=True)
+    distinct = few_distinct_scores(sweep, most=2)
+    if distinct is not None and np.isin(distinct, (0, 1)).all():
+        return "The scores are all 0 or 1, so they are calls and not probabilities."
+    return why_not_probabilities(sweep)

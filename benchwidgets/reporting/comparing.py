@@ -1,0 +1,58 @@
+"""The tables of tests, which the page and the paper's files share."""
+
+from collections.abc import Iterator, Sequence
+from math import isnan
+
+from ..panels.kit.readouts import TableContent
+from .cells import Footnotes, level_of
+from .findings.methods import name_test
+from .findings.names import in_a_sentence, shown_in
+from .findings.plain import Found
+
+_FIXED = "This takes the fitted models as fixed."
+
+
+def tests_of_models(found: Found) -> Iterator[tuple[str, TableContent]]:
+    """Yield each measure that models are compared by, and its table."""
+    has_thresholds = "threshold" in shown_in(found).measures
+    for key in shown_in(found).compared if found["comparisons"] else ():
+        results = [(f"{pair['a']} − {pair['b']}", pair[key]) for pair in found["comparisons"]]
+        about = ""
+        if key == "accuracy" and has_thresholds:
+            about = "Accuracy is at each model’s threshold."
+            if any(model["threshold_is_optimistic"] for model in found["models"].values()):
+                about += " A threshold chosen on these samples makes it optimistic."
+        yield key, _table(found, "Models", key, results, about)
+
+
+def tests_of_subgroups(found: Found, model: str) -> TableContent | None:
+    """Return the table of one model's tests between subgroups, if there are any."""
+    key = shown_in(found).of_subgroups[0]
+    results = [
+        (f"{test['a']} − {'the rest' if test['b'] is None else test['b']}", test[key])
+        for test in found["subgroup_comparisons"]
+        if test["model"] == model
+    ]
+    return _table(found, "Subgroups", key, results) if results else None
+
+
+def subgroup_name(name: str, subgroup: Found) -> str:
+    """Name a subgroup, and flag it if it is small."""
+    return f"{name} (small)" if subgroup["small"] else name
+
+
+def _table(
+    found: Found, what: str, key: str, results: Sequence[tuple[str, Found]], about: str = ""
+) -> TableContent:
+    notes, n_resamples = Footnotes(), found["n_resamples"]
+    header = [what, f"Difference in {in_a_sentence(key)}", level_of(found), "z", "p"]
+    if len(results) > 1:
+        header.append("Holm’s p")
+    body = [[pair, *notes.test(result)][: len(header)] for pair, result in results]
+    used = dict.fromkeys(r["method"] for _, r in results if not isnan(r["p_value"]))
+    sentences = [about]
+    if used:
+        sentences += [f"By {' or '.join(name_test(m, n_resamples) for m in used)}.", _FIXED]
+    if any("bootstrap" in method for method in used):
+        sentences.append(f"No p can be below 2/{n_resamples + 1:,}.")
+    return TableContent(header, body, note=notes.after(*sentences))

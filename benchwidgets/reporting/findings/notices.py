@@ -1,0 +1,129 @@
+"""What a reader should know before trusting a report's numbers."""
+
+import ast
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from ...metrics.labels import list_labels
+from ...state.multiclass import MulticlassState, calls_of
+from ...state.notices import notices
+from ...state.threshold import ThresholdState
+from ...tables.advice import Fix, Remark
+from ..brief import Brief
+from .plain import ALL_PAIRS_UP_TO, Found
+from .subgroups import FEWEST_IN_A_CLASS, FEWEST_SAMPLES
+
+_TOO_MANY_FOR_LUCK = 20  # rows of each class
+_DIRECTION = re.compile(r" \(lower_is_positive=(.*)\)\.$")
+_HOW_TO_HOLD_OUT = {
+    "python": " To choose on other rows, name them with choose_on={column: value}.",
+    "command": " To choose on other rows, name them with --choose-on COLUMN=VALUE.",
+}
+
+
+def report_notices(brief: Brief, subgroups: Mapping[str, Found]) -> list[str]:
+    """Return the reader's notices, each model's, and those on the rows."""
+    models, about = brief.explorer.models, dict[str, list[str]]()
+    for model in models:
+        for sentence in _about_a_model(brief, model):
+            about.setdefault(sentence, []).append(model)
+    found = [
+        *brief.samples.origin.notices,
+        *(s if len(of) == len(models) else f"{', '.join(of)}: {s}" for s, of in about.items()),
+        *_about_the_rows(brief),
+    ]
+    if small := [name for name, subgroup in subgroups.items() if subgroup["small"]]:
+        found.append(
+            f"Small subgroups, with {small_means(brief.samples.task)}: {list_labels(small)}. "
+            "Treat their numbers as rough."
+        )
+    if len(models) > ALL_PAIRS_UP_TO:
+        found.append(
+            f"With more than {ALL_PAIRS_UP_TO} models, each is compared only with the first. "
+            "Choose fewer score columns to compare every pair."
+        )
+    return found
+
+
+def small_means(task: str) -> str:
+    """Say what makes a subgroup small."""
+    if task == "binary":
+        return f"fewer than {FEWEST_IN_A_CLASS} samples of a class"
+    return f"fewer than {FEWEST_SAMPLES} samples"
+
+
+def _about_a_model(brief: Brief, model: str) -> Iterator[str]:
+    state = brief.explorer
+    if isinstance(state, MulticlassState) and (tied := calls_of(state)[model].n_tied):
+        yield f"The top classes tie in {tied:,} of the rows, and the first of them is called."
+    if not isinstance(state, ThresholdState):
+        return
+    selected, state.model = state.model, model
+    sentences, counts = notices(state), state.observed
+    is_perfect = (
+        min(counts.n_positive, counts.n_negative) >= _TOO_MANY_FOR_LUCK and state.sweep.roc_auc == 1
+    )
+    state.model = selected
+    calls_only = brief.samples.origin.calls_only
+    for sentence in sentences:
+        if not (calls_only and "look like calls" in sentence):
+            yield _in_flags(sentence) if brief.dialect == "command" else sentence
+    for calls, side in ((counts.fn + counts.tn, "positive"), (counts.tp + counts.fp, "negative")):
+        if not calls and calls_only:
+            yield f"Every sample is called {side}."
+        elif not calls:
+            yield f"The threshold calls every sample {side}. Check its scale."
+    if is_perfect:
+        yield (
+            "The scores separate the classes perfectly. Check that they were not computed from "
+            "the true class, nor the true class from them."
+        )
+    if (provenance := brief.thresholds[model]).is_optimistic:
+        advice = "" if provenance.rule == "given" else _HOW_TO_HOLD_OUT.get(brief.dialect, "")
+        yield why_optimistic(provenance.rule) + advice
+
+
+def why_optimistic(rule: str) -> str:
+    """Say why the values at a threshold flatter the model."""
+    if rule == "given":
+        return (
+            "The threshold seems to have been chosen on these samples. Unless it was fixed "
+            "beforehand, the values at it are optimistic."
+        )
+    return "The threshold was chosen on these samples, so the values at it are optimistic."
+
+
+def _about_the_rows(brief: Brief) -> Iterator[str]:
+    samples, tuning = brief.samples, brief.tuning
+    rows = pd.Index(samples.index)
+    if samples.groups is not None and not rows.is_unique:
+        yield (
+            f"The {len(rows):,} rows have {rows.nunique():,} distinct identifiers, as after "
+            "repeated cross-validation. Every row counts as a sample here, and intervals and "
+            "tests take the fitted models as fixed."
+        )
+    column = samples.origin.group
+    if column and brief.groups is not None and len(pd.unique(brief.groups)) == 2:
+        said = f"Column {column!r} has only 2 values, too few groups for any interval or test."
+        if samples.origin.by is None:
+            said = Remark(said, [Fix("compare the two", {"by": column})]).worded(brief.dialect)
+        yield said
+    if tuning is not None and tuning.groups is not None and samples.groups is not None:
+        shared = len(set(tuning.groups) & set(samples.groups))
+        if shared:
+            yield (
+                f"{shared:,} of the groups have rows both among those that chose the threshold "
+                "and among those reported on, so the values at it may be optimistic."
+            )
+
+
+def _in_flags(sentence: str) -> str:
+    """Reword the widgets' advice on direction, which they give as a Python argument."""
+    if not (advice := _DIRECTION.search(sentence)):
+        return sentence
+    lower = ast.literal_eval(advice[1])
+    flags = shlex.join(["--lower-is-positive", *([] if isinstance(lower, bool) else lower)])
+    return f"{sentence[: advice.start()]}: {'pass' if lower else 'leave out'} {flags}."

@@ -1,0 +1,148 @@
+"""Split the samples into subgroups, and test whether a model does differently in them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from math import nan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ...metrics import Comparison, compare_auc_unpaired, sweep
+from ...metrics.arrays import Bools, Ints
+from ...metrics.curves import ranking_of, value_of
+from ...metrics.intervals import NO_VARIANCE
+from ...metrics.measures import DEFINITIONS
+from ...metrics.subgroups import compare_in_groups, compare_means, compare_shares, no_test
+from ...state.multiclass import MulticlassState, calls_of
+from ...state.regression import RegressionState
+from ...state.threshold import ThresholdState
+from ...tables.advice import Remark
+from ..brief import Brief
+from .binary import ONE_CLASS, calls_by
+from .plain import Found, adjusted
+
+MOST_SUBGROUPS = 50
+FEWEST_IN_A_CLASS = 20
+FEWEST_SAMPLES = 40
+_FEWEST_FOR_A_TEST = 10
+_ALL_PAIRS_UP_TO = 6  # subgroups; beyond that, each is set against the rest
+
+
+def rows_of_subgroups(brief: Brief) -> dict[str, Bools]:
+    """Return each subgroup's rows, with "site 2" before "site 10"."""
+    if brief.samples.subgroups is None:
+        return {}
+    codes, names = pd.factorize(brief.samples.subgroups)
+    if len(names) > MOST_SUBGROUPS:
+        said = (
+            f"Column {brief.samples.origin.by!r} has {len(names):,} values, and the limit is "
+            f"{MOST_SUBGROUPS} subgroups. Put its values into bands, or choose another column."
+        )
+        raise ValueError(Remark(said, argument="by").worded(brief.dialect))
+    order = sorted(range(len(names)), key=lambda code: _in_natural_order(names[code]))
+    return {names[code]: codes == code for code in order}
+
+
+def is_small(brief: Brief) -> bool:
+    """Say whether there are too few samples to rely on."""
+    truth = brief.samples.truth
+    if brief.samples.task == "binary":
+        return bool(min(truth.sum(), (~truth).sum()) < FEWEST_IN_A_CLASS)
+    return len(truth) < FEWEST_SAMPLES
+
+
+def tested_measure(brief: Brief) -> str:
+    """Return the measure that subgroups are compared by."""
+    if brief.samples.task == "regression":
+        return "mae"
+    has_scores = brief.samples.task == "binary" and not brief.samples.origin.calls_only
+    return "roc_auc" if has_scores else "accuracy"
+
+
+def compare_subgroups(brief: Brief, subgroups: Mapping[str, Bools]) -> list[Found]:
+    """Return each model's tests, which are one family for Holm. A `b` of None is all the rest."""
+    pairs: list[tuple[str, str | None]] = list(combinations(subgroups, 2))
+    if len(subgroups) > _ALL_PAIRS_UP_TO:
+        pairs = [(name, None) for name in subgroups]
+    sides = [(subgroups[a], ~subgroups[a] if b is None else subgroups[b]) for a, b in pairs]
+    key, found = tested_measure(brief), []
+    for model in brief.explorer.models if pairs else ():
+        values = _row_values(brief, model)
+        family = adjusted([_test(brief, values, a, b) for a, b in sides])
+        found += [
+            {"model": model, "a": a, "b": b, key: result}
+            for (a, b), result in zip(pairs, family, strict=True)
+        ]
+    return found
+
+
+def _row_values(brief: Brief, model: str) -> NDArray[Any]:
+    """Return each row's absolute error, whether its call is right, or its score, positives high."""
+    state = brief.explorer
+    if isinstance(state, RegressionState):
+        return np.abs(state.residuals_of(model).values)
+    if isinstance(state, MulticlassState):
+        return np.asarray(calls_of(state)[model].called == calls_of(state)[model].true)
+    assert isinstance(state, ThresholdState)
+    if brief.samples.origin.calls_only:
+        return np.equal(calls_by(state, model), brief.samples.truth)
+    return ranking_of(state.sweep_of(model)).sign * state.predictions.scores[model]
+
+
+def _test(brief: Brief, values: NDArray[Any], a: Bools, b: Bools) -> Comparison:
+    key, truth, origin = tested_measure(brief), brief.samples.truth, brief.samples.origin
+    counted = [a, b]
+    if key == "roc_auc":
+        counted = [side & kind for side in (a, b) for kind in (truth, ~truth)]
+        if not all(rows.any() for rows in counted):
+            return no_test(nan, brief.level, "none", ONE_CLASS)
+    if brief.groups is None or origin.by == origin.group:
+        if key == "accuracy":
+            return compare_shares(values[a], values[b], brief.level)
+        if key == "mae":
+            found = compare_means(values[a], values[b], brief.level)
+        else:
+            found = compare_auc_unpaired(truth[a], values[a], truth[b], values[b], brief.level)
+        return _if_supported(found, counted)
+
+    def measure(rows: Ints) -> float:
+        if not len(rows):
+            return nan
+        if key == "roc_auc":
+            return value_of(DEFINITIONS[key], sweep(truth[rows], values[rows]))
+        return float(values[rows].mean())
+
+    either = np.flatnonzero(a | b)
+
+    def difference(kept: Ints) -> float:
+        rows = either[kept]
+        return measure(rows[a[rows]]) - measure(rows[b[rows]])
+
+    kinds = [rows[either] for rows in counted]
+    found = compare_in_groups(difference, brief.groups[either], kinds, brief.level)
+    return found if found.note else _if_supported(found, counted)
+
+
+def _if_supported(found: Comparison, counted: Sequence[Bools]) -> Comparison:
+    """Withhold a test of too few rows: a tiny subgroup that is perfect by luck gets p < 0.0001."""
+    fewest = min(int(rows.sum()) for rows in counted)
+    few = "samples of a class" if len(counted) > 2 else "samples"
+    if fewest < _FEWEST_FOR_A_TEST:
+        reason = f"A subgroup has fewer than {_FEWEST_FOR_A_TEST} {few}, so there is no test."
+    elif found.note:
+        reason = NO_VARIANCE
+    elif fewest < FEWEST_IN_A_CLASS:
+        note = f"A subgroup has fewer than {FEWEST_IN_A_CLASS} {few}, so p can be too small."
+        return replace(found, note=note)
+    else:
+        return found
+    return no_test(found.difference, found.level, found.method, reason)
+
+
+def _in_natural_order(name: str) -> list[str | float]:
+    parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", name.casefold())
+    return [float(part) if position % 2 else part for position, part in enumerate(parts)]

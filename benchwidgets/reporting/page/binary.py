@@ -1,0 +1,131 @@
+"""The sections for two classes."""
+
+from collections.abc import Iterator
+from html import escape
+
+from ...panels.kit.readouts import TableContent
+from ...panels.kit.words import percent, quantity, rate, signed
+from ...panels.threshold.naming import class_names, summary
+from ...panels.threshold.pr import PRPlot
+from ...panels.threshold.roc import ROCPlot
+from ...state.stops import written_threshold
+from ...state.threshold import ThresholdState
+from ...state.view import ClassifierView
+from ..cells import Footnotes, level_of
+from ..estimates import estimate_of
+from ..findings.binary import AREAS, AT_THRESHOLD, MAX_FPRS
+from ..findings.names import EXPECTED, SMALL_SAMPLE, name_of
+from ..findings.notices import why_optimistic
+from ..findings.plain import Found
+from ..thresholds import aim_of
+from .parts import block, figure, section, table
+from .probabilities import calibration_parts, decision_parts
+
+
+def binary_sections(state: ThresholdState, found: Found, comparisons: str) -> list[str]:
+    """Return the results. Calls without scores have only their matrices."""
+    matrices = [_at_threshold(state, found, model) for model in state.models]
+    if found["calls_only"]:
+        return [section("The calls", matrices), comparisons]
+    curves = (kind(state, ClassifierView()) for kind in (ROCPlot, PRPlot))
+    return [
+        section("Curves", [figure(curves, f"The dot marks the threshold ({summary(state)}).")]),
+        section("Areas", [_areas(found)]),
+        comparisons,
+        section("Calibration", calibration_parts(state, found)),
+        section("Decision curve", decision_parts(state, found)),
+        section("At the threshold", matrices),
+        section("Further measures", [_partial_areas(found), _youden(state, found)]),
+    ]
+
+
+def _areas(found: Found) -> str:
+    header, body, notes = ["Model", "AUC", level_of(found), "AP", level_of(found)], [], Footnotes()
+    for name, model in found["models"].items():
+        row = [name, *(cell for key in AREAS for cell in notes.apart(estimate_of(model, key)))]
+        safer = [estimate_of(model, key + SMALL_SAMPLE) for key in AREAS]
+        below = ["\N{EM SPACE}small-sample interval"]
+        below += [cell for each in safer for cell in ("", notes.apart(each)[1])]
+        if expected := estimate_of(model, "average_precision" + EXPECTED):
+            row, below = [*row, rate(expected.value)], [*below, ""]
+        body += [row, below] if any(safer) else [row]
+    if found["assumed_prevalence"] is not None:
+        header.append(f"Expected AP at {percent(found['assumed_prevalence'])}")
+    chance = f"By chance, the AUC is 0.5 and average precision (AP) is {rate(found['prevalence'])}."
+    return block(table(TableContent(header, body, note=notes.after(chance))))
+
+
+def _at_threshold(state: ThresholdState, found: Found, name: str) -> str:
+    model, notes = found["models"][name], Footnotes()
+    header, matrices = ["Measure", "Value", level_of(found)], _matrix(state, model, "Observed")
+    keys = [key for key in (*AT_THRESHOLD, "net_benefit") if key in model["intervals"]]
+    body = [[name_of(key), *notes.apart(estimate_of(model, key))] for key in keys]
+    if expected := model["expected"]:
+        header.append(f"Expected at {percent(found['assumed_prevalence'])}")
+        matrices += _matrix(state, expected, header[-1])
+        for key, row in zip(keys, body, strict=True):
+            value = expected.get(key)
+            row.append("" if value is None else quantity(value) if value >= 10 else rate(value))
+    measures = table(TableContent(header, body, note=notes.after(*_about_threshold(found, model))))
+    pair = f'<div class="pair"><div>{matrices}</div>{measures}</div>'
+    if found["calls_only"]:
+        return block(pair, heading=name)
+    sign = ("<≤" if model["lower_is_positive"] else ">≥")[found["inclusive"]]
+    rule = f"call {class_names(state)[0]} if score {sign} {signed(model['threshold_written'])}"
+    aside = f"{rule} (optimistic)" if model["threshold_is_optimistic"] else rule
+    return block(pair, heading=name, aside=aside)
+
+
+def _about_threshold(found: Found, model: Found) -> Iterator[str]:
+    if model["threshold_rule"] not in ("default", "given"):
+        rows = f" on the rows with {found['chosen_on']['rows']}" if found["chosen_on"] else ""
+        yield f"This threshold has {aim_of(model['threshold_rule'])}{rows}."
+    if model["threshold_is_optimistic"]:
+        yield why_optimistic(model["threshold_rule"])
+
+
+def _written(state: ThresholdState, name: str, at: Found) -> str:
+    return signed(written_threshold(state.sweep_of(name, observed=True), at["threshold"]))
+
+
+def _matrix(state: ThresholdState, counts: Found, title: str) -> str:
+    names = [escape(name) for name in class_names(state)]
+    rows = "".join(
+        f'<tr><th scope="row">Predicted<br><b>{name}</b></th>'
+        + "".join(
+            f'<td class="{cell}">{cell.upper()}<br><b>{quantity(counts[cell])}</b></td>'
+            for cell in cells
+        )
+        + "</tr>"
+        for name, cells in zip(names, (("tp", "fp"), ("fn", "tn")), strict=True)
+    )
+    columns = "".join(f'<th scope="col">Truth<br><b>{name}</b></th>' for name in names)
+    return f'<table class="matrix"><tr><th>{escape(title)}</th>{columns}</tr>{rows}</table>'
+
+
+def _partial_areas(found: Found) -> str:
+    header = ["Model", *(f"Partial AUC to FPR {limit}" for limit in MAX_FPRS), "PR integral"]
+    body = [
+        [
+            name,
+            *(f"{part['raw']:.4f} ({rate(part['standardized'])})" for part in model["partial_auc"]),
+            rate(model["pr_auc_integral"]),
+        ]
+        for name, model in found["models"].items()
+    ]
+    note = (
+        "In brackets is McClish’s standardised area, for which chance is 0.5. The PR integral is "
+        "the area under the continuously interpolated curve, at the observed prevalence."
+    )
+    return block(table(TableContent(header, body, note=note)))
+
+
+def _youden(state: ThresholdState, found: Found) -> str:
+    keys = ("youden_j", "recall", "specificity")
+    body = [
+        [name, _written(state, name, model["youden"]), *(rate(model["youden"][k]) for k in keys)]
+        for name, model in found["models"].items()
+    ]
+    header = ["Model", "Threshold with the highest J", "Youden’s J", "Recall", "Specificity"]
+    note = "These thresholds were chosen on these samples, so the values at them are optimistic."
+    return block(table(TableContent(header, body, note=note)))

@@ -1,0 +1,67 @@
+"""The sections for many classes, and for quantities."""
+
+from functools import partial
+
+from ...panels.kit import theme
+from ...panels.kit.readouts import TableContent
+from ...panels.kit.words import UNDEFINED, rate
+from ...panels.multiclass.overview import ChoosingMatrix
+from ...panels.regression.scatter import PredictedAgainstTrue, ResidualPlot
+from ...state.multiclass import MulticlassState
+from ...state.regression import RegressionState
+from ...state.view import MulticlassView
+from ..findings.names import shown_in
+from ..findings.plain import Found
+from .parts import block, figure, models_table, section, table
+
+_OF_CALLS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_OF_CALIBRATION = {"oe_ratio": "O:E", "slope": "Slope"}
+
+
+def regression_sections(state: RegressionState, found: Found, comparisons: str) -> list[str]:
+    """Return the measures, and each model's plots."""
+
+    def plots(model: str) -> str:
+        state.model = model
+        scatter = PredictedAgainstTrue(lambda: state.residuals, partial(theme.colour_of, state))
+        return block(figure([scatter, ResidualPlot(state)]), heading=model)
+
+    about = "Always predicting the mean gives an R² of 0."
+    return [
+        section("Measures", [models_table(found, shown_in(found).measures, about)]),
+        comparisons,
+        section("Predictions and residuals", map(plots, state.models)),
+    ]
+
+
+def multiclass_sections(state: MulticlassState, found: Found, comparisons: str) -> list[str]:
+    """Return the measures, and each model's matrix and classes."""
+    parts = []
+    for name, model in found["models"].items():
+        state.model = name
+        parts.append(block(figure([ChoosingMatrix(state, MulticlassView())]), heading=name))
+        parts.append(block(table(_each_class(model["per_class"]))))
+    return [
+        section("Measures", [models_table(found, shown_in(found).measures)]),
+        comparisons,
+        section("Matrices and classes", parts),
+    ]
+
+
+def _each_class(classes: Found) -> TableContent:
+    header, body = ["Class", "n", *_OF_CALLS.values()], []
+    for name, each in classes.items():
+        values = [each[key] for key in _OF_CALLS]
+        if each["calibration"]:
+            values += [each["roc_auc"], *(each["calibration"][key] for key in _OF_CALIBRATION)]
+        body.append([name, f"{each['tp'] + each['fn']:,}", *map(rate, values)])
+    note = "Each class is set against the rest."
+    if len(body[0]) > len(header):
+        header += ["AUC", *_OF_CALIBRATION.values()]
+        note += " For calibrated probabilities, observed over expected (O:E) and the slope are 1."
+    if any(UNDEFINED in row for row in body):
+        note += (
+            " Precision is undefined for a class never called, recall and the AUC for one never "
+            "true, and the slope for one that is separated, or wrongly given exactly 0 or 1."
+        )
+    return TableContent(header, body, note=note)

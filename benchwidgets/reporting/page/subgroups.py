@@ -1,0 +1,123 @@
+"""The section on subgroups: their sizes, and each model's forest plot, measures and tests."""
+
+from collections.abc import Iterator
+from html import escape
+from math import isfinite
+
+from ...panels.kit import theme
+from ...panels.kit.readouts import TableContent, element
+from ...panels.kit.span import Span
+from ...panels.kit.words import percent
+from ...state.explorers import Explorer
+from ..cells import Footnotes, level_of
+from ..comparing import subgroup_name, tests_of_subgroups
+from ..estimates import Estimate, estimate_of
+from ..findings.names import SMALL_SAMPLE, in_a_sentence, name_of, shown_in
+from ..findings.notices import small_means, why_optimistic
+from ..findings.plain import Found
+from .parts import block, table
+
+_ALL = "All samples"
+_Rows = list[tuple[str, Found]]
+
+
+def subgroup_parts(state: Explorer, found: Found) -> Iterator[str]:
+    """Yield nothing if there are no subgroups."""
+    if not found["subgroups"]:
+        return
+    rows = [(subgroup_name(name, part), part) for name, part in found["subgroups"].items()]
+    if len((sizes := _sizes(found, rows)).header) > 2:  # the forest plots have the totals
+        yield block(table(sizes))
+    rows.append((_ALL, found))
+    key, *others = shown_in(found).of_subgroups
+    for model in state.models:
+        colour = theme.on_paper(theme.colour_of(state, model))
+        yield block(_forest(found, rows, model, key, colour), heading=model)
+        if tests := tests_of_subgroups(found, model):
+            yield block(table(tests, "even"))
+        yield block(table(_measures(found, rows, model, others), "stacked"))
+
+
+def _sizes(found: Found, rows: _Rows) -> TableContent:
+    columns = {"n": "Samples", "n_positive": "Positive", "n_negative": "Negative"}
+    columns |= {"prevalence": "Prevalence", "n_groups": "Groups"}
+    keys = [key for key in columns if rows[0][1].get(key) is not None]
+    body = [
+        [name, *(percent(part[k]) if k == "prevalence" else f"{part[k]:,}" for k in keys)]
+        for name, part in rows
+    ]
+    any_small = any(part["small"] for _, part in rows)
+    note = f"A small subgroup has {small_means(found['task'])}." if any_small else ""
+    return TableContent(["Subgroup", *(columns[key] for key in keys)], body, note=note)
+
+
+def _measures(found: Found, rows: _Rows, model: str, keys: list[str]) -> TableContent:
+    whole, notes = found["models"][model], Footnotes()
+    keys = [key for key in keys if estimate_of(whole, key)]
+    body = [
+        [name, *(notes.together(estimate_of(part["models"][model], key), "\n") for key in keys)]
+        for name, part in rows
+    ]
+    about = [f"In brackets is the {level_of(found)}."]
+    if "threshold" in shown_in(found).measures:
+        about.append("All subgroups share the model’s threshold.")
+    if whole.get("threshold_is_optimistic"):
+        about.append(why_optimistic(whole["threshold_rule"]))
+    return TableContent(["Subgroup", *map(name_of, keys)], body, note=notes.after(*about))
+
+
+def _forest(found: Found, rows: _Rows, model: str, key: str, colour: str) -> str:
+    """Draw into a table's cells, so that long names wrap and many rows break across pages."""
+    usual, safer = (
+        [estimate_of(part["models"][model], each) for _, part in rows]
+        for each in (key, key + SMALL_SAMPLE)
+    )
+    span = Span.around([x for each in (*usual, *safer) if each for x in each[:3]], margin=0.08)
+    highest = float("inf") if key == "mae" else 1
+    ticks = {at: text for at, text in span.labelled_ticks().items() if 0 <= at <= highest}
+    whole = found["models"][model][key]
+    behind = "".join(_upright(span, at, "grid") for at in ticks) + _upright(span, whole, "whole")
+    notes, lines = Footnotes(), []
+    for (name, part), estimate, wider in zip(rows, usual, safer, strict=True):
+        kind = "all" if part is found else "small" if part["small"] else "usual"
+        marks = (
+            _bar(span, wider, "safer") + _bar(span, estimate, "bar") + _dot(span, estimate, kind)
+        )
+        cells = "".join(f"<td>{escape(cell)}</td>" for cell in notes.apart(estimate))
+        lines.append(
+            f'<tr class="{kind}"><td>{escape(name)}</td><td>{part["n"]:,}</td>'
+            f'<td class="plot"><svg aria-hidden="true">{behind}{marks}</svg></td>{cells}</tr>'
+        )
+    labels = "".join(
+        f'<text x="{_x(span, at)}" y="65%">{text}</text>' for at, text in ticks.items()
+    )
+    about = f"Forest plot of {in_a_sentence(key)}. The dashed line is the value for all samples."
+    if any(safer):
+        about += " Thin lines are small-sample intervals."
+    return (
+        f'<div class="bw-scroll"><table class="forest" style="--model: {colour}"><tr>'
+        f"<th>Subgroup</th><th>n</th><th></th><th>{name_of(key)}</th><th>{level_of(found)}</th></tr>"
+        f'{"".join(lines)}<tr><td></td><td></td><td class="plot"><svg>{labels}</svg></td></tr>'
+        f"</table></div>{element('div', 'bw-note', notes.after(about))}"
+    )
+
+
+def _x(span: Span, value: float) -> str:
+    return f"{span.to_unit(value):.2%}"
+
+
+def _upright(span: Span, at: float, css_class: str) -> str:
+    return f'<line class="{css_class}" x1="{_x(span, at)}" x2="{_x(span, at)}" y1="0" y2="100%"/>'
+
+
+def _bar(span: Span, estimate: Estimate | None, css_class: str) -> str:
+    if estimate is None or not isfinite(estimate.high - estimate.low):
+        return ""
+    ends = f'x1="{_x(span, estimate.low)}" x2="{_x(span, estimate.high)}"'
+    return f'<line class="{css_class}" {ends} y1="50%" y2="50%"/>'
+
+
+def _dot(span: Span, estimate: Estimate | None, css_class: str) -> str:
+    if estimate is None or not isfinite(estimate.value):
+        return ""
+    return f'<circle class="{css_class}" cx="{_x(span, estimate.value)}" cy="50%" r="4.5"/>'

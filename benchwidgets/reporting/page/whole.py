@@ -1,0 +1,90 @@
+"""Put the page together, with the sections that every task has."""
+
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+
+from ...metrics.uncertainty import FIXED_MODELS
+from ...panels.kit.readouts import element
+from ...panels.kit.words import percent, plural
+from ...panels.threshold.naming import class_names
+from ...state.explorers import Explorer
+from ...state.multiclass import MulticlassState
+from ...state.threshold import ThresholdState
+from ..comparing import tests_of_models
+from ..findings.plain import Found
+from .binary import binary_sections
+from .other_tasks import multiclass_sections, regression_sections
+from .parts import block, section, table
+from .subgroups import subgroup_parts
+
+_STYLESHEET = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
+
+
+def page(state: Explorer, found: Found) -> str:
+    """Return the whole page."""
+    title = "Model evaluation" + (f": {found['source']}" if found["source"] else "")
+    tests = [block(table(content, "even")) for _, content in tests_of_models(found)]
+    comparisons = section(
+        "Paired comparisons", tests and [element("p", "bw-note", FIXED_MODELS), *tests]
+    )
+    if isinstance(state, ThresholdState):
+        results = binary_sections(state, found, comparisons)
+    elif isinstance(state, MulticlassState):
+        results = multiclass_sections(state, found, comparisons)
+    else:
+        results = regression_sections(state, found, comparisons)
+    sections = [
+        element("p", "guessed", found["guessed"]),
+        section("The data", _data(state, found)),
+        section("Notices", (element("p", "notice", sentence) for sentence in found["notices"])),
+        *results,
+        section(f"Subgroups by {found['by']}", subgroup_parts(state, found)),
+        section("Methods", [element("p", "methods", found["methods"])]),
+    ]
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="generator" content="benchwidgets">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<link rel="icon" href="data:,">\n<title>{escape(title)}</title>\n'
+        f"<style>\n{_STYLESHEET}</style>\n</head>\n<body>\n<h1>{escape(title)}</h1>\n"
+        f"{''.join(sections)}</body>\n</html>\n"
+    )
+
+
+def _data(state: Explorer, found: Found) -> Iterator[str]:
+    facts = "".join(f"<div><dt>{escape(k)}</dt><dd>{v}</dd></div>" for k, v in _facts(found))
+    yield f"<dl>{facts}</dl>"
+    brief, truth = plural(len(state.models), "model"), "class"
+    if isinstance(state, ThresholdState):
+        brief += " of {} against {}".format(*class_names(state))
+    elif isinstance(state, MulticlassState):
+        brief += f" of {len(state.classes)} classes"
+    else:
+        brief, truth = f"{brief} of a quantity", "value"
+    brief += f", with the true {truth} from column {found['label']!r}." if found["label"] else "."
+    if chosen_on := found.get("chosen_on"):
+        brief += (
+            f" Thresholds were chosen on {plural(chosen_on['n'], 'other row')}, those with "
+            f"{chosen_on['rows']}."
+        )
+    if left_out := [f"{plural(n, 'row')} for {why}" for why, n in found["left_out"].items()]:
+        brief += f" Left out: {'; '.join(left_out)}."
+    yield f"<p>{escape(brief)}</p>"
+    yield element("p", "bw-note", " ".join(found["notes"]))
+
+
+def _facts(found: Found) -> Iterator[tuple[str, str]]:
+    yield "Samples", f"{found['n']:,}"
+    if found["task"] == "binary":
+        yield f"Positive: {found['positive']}", f"{found['n_positive']:,}"
+        yield f"Negative: {found['negative']}", f"{found['n_negative']:,}"
+        yield "Prevalence", percent(found["prevalence"])
+        if found["assumed_prevalence"] is not None:
+            yield "Assumed prevalence", percent(found["assumed_prevalence"])
+    if found["task"] == "multiclass":
+        yield "Classes", f"{len(found['classes']):,}"
+    if found["n_groups"] is not None:
+        yield f"Groups: {found['group']}" if found["group"] else "Groups", f"{found['n_groups']:,}"
+    if found["n_dropped"]:
+        yield "Rows left out", f"{found['n_dropped']:,}"

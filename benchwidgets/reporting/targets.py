@@ -1,0 +1,41 @@
+"""Where a report may be saved."""
+
+from os import PathLike
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from .estimates import COLUMNS
+
+MAKER = "benchwidgets report"  # a workbook's creator
+_ENDINGS = (".html", ".htm", ".json", ".tex", ".md", ".xlsx", ".csv")
+
+
+def check_target(path: str | PathLike[str]) -> Path:
+    """Return the path in full, unless a report cannot go there, or would replace someone's data."""
+    target = Path(path).expanduser().resolve()
+    if target.suffix.lower() not in _ENDINGS or target.is_dir():
+        raise ValueError(
+            f"Cannot save {str(path)!r}. Name a file that ends in .html or .json, or for the "
+            "paper's table in .tex, .md, .xlsx or .csv."
+        )
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"There is no folder {str(target.parent)!r}. Make it first.")
+    if target.is_file() and target.stat().st_size and _may_hold_data(target):
+        raise ValueError(
+            f"{str(path)!r} is not a report's table, and may hold data, so it is not replaced. "
+            "Name another file, or delete it first."
+        )
+    return target
+
+
+def _may_hold_data(target: Path) -> bool:
+    if target.suffix.lower() == ".csv":
+        with target.open("rb") as file:
+            return ",".join(COLUMNS).encode() not in file.readline(200)
+    if target.suffix.lower() == ".xlsx":
+        try:
+            with ZipFile(target) as book, book.open("docProps/core.xml") as properties:
+                return MAKER.encode() not in properties.read(5000)
+        except (BadZipFile, KeyError):
+            return True
+    return False

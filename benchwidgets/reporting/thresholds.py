@@ -1,0 +1,86 @@
+"""Choose thresholds, and keep track of which were chosen on the rows that they judge."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..metrics import Sweep
+from ..metrics.arrays import number
+from ..metrics.choosing import CONSTRAINTS
+from ..state.base import choose
+from ..state.threshold import ThresholdState
+from .brief import Provenance
+
+_AIMS = {
+    "youden": "the highest Youden’s J",
+    "f1": "the highest F1 score",
+    "min_recall": "the highest precision at a recall of at least {:g}",
+    "min_precision": "the highest recall at a precision of at least {:g}",
+    "max_fpr": "the highest recall at a false positive rate of at most {:g}",
+}
+RULES = "youden, f1, min_recall=0.9, min_precision=0.9 or max_fpr=0.1"
+
+
+def parse_rule(rule: str) -> tuple[str, float | None]:
+    """Split a rule such as "youden" or "min_recall=0.9" into its criterion and limit."""
+    criterion, _, limit = (part.strip() for part in rule.lower().partition("="))
+    try:
+        if criterion in CONSTRAINTS:
+            return criterion, number(float(limit), "limit", 0, 1)
+        if criterion in _AIMS and not limit:
+            return criterion, None
+    except ValueError:
+        pass
+    raise ValueError(f"The threshold must be a number, or a rule such as {RULES}, not {rule!r}.")
+
+
+def aim_of(rule: str) -> str:
+    """Say what a rule looks for."""
+    criterion, limit = parse_rule(rule)
+    return _AIMS[criterion].format(limit)
+
+
+def set_thresholds(state: ThresholdState, wanted: Any) -> dict[str, str]:
+    """Set numbers and apply rules, for all models or by name. Return the rules that were used."""
+    by_name = wanted if isinstance(wanted, Mapping) else dict.fromkeys(state.models, wanted)
+    selected, rules = state.model, {}
+    for model, value in () if wanted is None else by_name.items():
+        state.model = choose(model, "Each name in threshold", state.models)
+        if isinstance(value, str):
+            criterion, limit = parse_rule(value)
+            rules[model] = criterion if limit is None else f"{criterion}={limit!r}"
+            try:
+                value = state.sweep.best_threshold(criterion, limit)
+            except ValueError as error:
+                raise ValueError(f"{model}: {error}") from None
+        state.threshold = value
+    state.model = selected
+    return rules
+
+
+def provenances(
+    state: ThresholdState, rules: Mapping[str, str], *, held_out: bool, explored: bool = False
+) -> dict[str, Provenance]:
+    """Say how each threshold came about.
+
+    `held_out` means that other rows than the state's are judged, and `explored` that the
+    thresholds were set with the state's rows in view.
+    """
+    untouched = ThresholdState(state.predictions)
+
+    def provenance(model: str) -> Provenance:
+        threshold = state.threshold_of(model)
+        if model in rules:
+            return Provenance(rules[model], not held_out)
+        if threshold == untouched.threshold_of(model):
+            return Provenance("default")
+        tuned = not held_out and (explored or _is_a_best(state.sweep_of(model), threshold))
+        return Provenance("given", tuned)
+
+    return {model: provenance(model) for model in state.models}
+
+
+def _is_a_best(sweep: Sweep, threshold: float) -> bool:
+    """Recognise a threshold that was copied from an earlier report, or from a widget's button."""
+    if not (sweep.n_positive and sweep.n_negative):
+        return False
+    return any(sweep.at(sweep.best_threshold(c)) == sweep.at(threshold) for c in ("youden", "f1"))
