@@ -1,6 +1,7 @@
 """What the values of columns show about each other, whatever their headers say."""
 
 from collections.abc import Iterable
+from math import lgamma, log
 
 import numpy as np
 
@@ -37,6 +38,12 @@ def is_most_probable(columns: Iterable[Column], classes: Labels) -> bool:
     not_beaten = ~(table < table.max(axis=1, keepdims=True))
     winners = [not_beaten[classes.rows_of([key])].all(axis=0) for key in classes.names]
     return all(map(np.any, winners)) and len({w.argmax() for w in winners}) == len(winners) > 1
+
+
+def could_be_luck(labels: Labels) -> bool:
+    """Say whether random scores would put so few rows in order once in a hundred times."""
+    sizes = [labels.counts[key] for key in labels.names]
+    return lgamma(sum(sizes) + 1) - sum(lgamma(size + 1) for size in sizes) < log(100)
 
 
 def signal(values: Floats, rows: Bools) -> float:

@@ -23,7 +23,7 @@ from .headers import (
 from .table import Column, Table
 
 _WHOLE_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
-_ENOUGH_ROWS = 20
+_ENOUGH_ROWS, _ENOUGH_TO_SHOW_A_WEAK_MODEL = 20, 50
 _LARGE_CODE = 10_000
 _MOST_CHROMOSOMES = 40
 
@@ -111,6 +111,7 @@ def _are_idle_codes(column: Column, labels: Labels, *, may_be_large: bool) -> bo
     n_distinct = len(pd.unique(values))
     if n_distinct < max(_ENOUGH_ROWS, 0.9 * len(values)):
         return False
+    may_be_large = may_be_large and len(values) >= _ENOUGH_TO_SHOW_A_WEAK_MODEL
     are_codes = (may_be_large and np.median(values) >= _LARGE_CODE) or np.ptp(
         values
     ) + 1 == n_distinct

@@ -10,7 +10,8 @@ from .advice import ChoiceError, Remark
 from .cells import ClassKey
 from .classes import Labels
 from .confidence import about_confidence, could_be_confidence
-from .evidence import holds_calls, is_most_probable, marks_right_calls, reproduces
+from .evidence import could_be_luck, holds_calls, is_most_probable, marks_right_calls, reproduces
+from .headers import names_score
 from .identifiers import bookkeeping, codes_among
 from .probabilities import Distribution, match_classes, summing_to_one
 from .request import Request
@@ -159,7 +160,7 @@ class _Search:
                 if is_most_probable(each.columns.values(), called)
                 or any(reproduces(c, called) for c in each.columns.values())
             ]
-            if sources:
+            if sources and (names_score(column.header) or not could_be_luck(called)):
                 self._set_aside({column: f"the calls of {sources[0]!r}"})
             elif marks_right_calls(column, scores + probabilities, labels):
                 self._set_aside({column: "whether the call was right"})

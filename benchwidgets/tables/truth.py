@@ -1,14 +1,13 @@
 """Choose the column of true values, and check that choice against the data."""
 
 from collections.abc import Collection, Sequence
-from math import lgamma, log
 
 import numpy as np
 
 from ..metrics.labels import list_labels
 from .advice import ChoiceError, Fix
 from .classes import Labels, holds_classes
-from .evidence import go_together, holds_calls, is_most_probable, reproduces
+from .evidence import could_be_luck, go_together, holds_calls, is_most_probable, reproduces
 from .headers import names_only_truth, names_score, names_truth
 from .identifiers import bookkeeping
 from .probabilities import summing_to_one
@@ -86,7 +85,7 @@ def _not_own_call(table: Table, found: Sequence[Column]) -> list[Fix]:
     left = [
         c
         for c in map(Labels, found[:10])
-        if _could_be_luck(c) or not any(reproduces(s, c) for s in scores)
+        if could_be_luck(c) or not any(reproduces(s, c) for s in scores)
     ]
     return [_as_truth(left[0].column)] if len(left) == 1 else []
 
@@ -138,7 +137,7 @@ def _is_regression(columns: Sequence[Column]) -> bool:
 def _refuse_own_call(table: Table, labels: Labels, possible: Sequence[Column]) -> None:
     """Ask, if the scores reproduce the supposed truth and another column could be the real one."""
     others = [c for c in possible if c is not labels.column and not names_score(c.header)]
-    if not others or names_only_truth(labels.column.header) or _could_be_luck(labels):
+    if not others or names_only_truth(labels.column.header) or could_be_luck(labels):
         return
     numeric = [c for c in table.columns if c.is_numeric and not bookkeeping(c)]
     if len(labels.names) == 2:
@@ -165,9 +164,3 @@ def _could_be_truth(rival: Labels, call: Labels, scores: Sequence[Column]) -> bo
         return False
     is_alike = call.names.keys() <= rival.names.keys()
     return is_alike or (len(rival.names) == len(call.names) and go_together(rival, call))
-
-
-def _could_be_luck(labels: Labels) -> bool:
-    """Say whether random scores would put so few rows in order one time in twenty."""
-    sizes = [labels.counts[key] for key in labels.names]
-    return lgamma(sum(sizes) + 1) - sum(lgamma(size + 1) for size in sizes) < log(19)
