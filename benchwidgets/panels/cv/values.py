@@ -1,6 +1,7 @@
 """Each split's value, and their mean."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from ..kit.plot import HEIGHT, LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import model_names
 from .diagram import MARGINS, has_strip, split_span
-from .wording import measure_name, titled, written
+from .wording import measure_name, written
 
 _MOST_DOTS, _MOST_LABELLED = 1000, 12
+_MOST_TICK_CHARACTERS = 22  # this plot is narrower than most
 
 
 class SplitValues(Plot):
@@ -31,10 +33,10 @@ class SplitValues(Plot):
         self._band = self.area([theme.FAINT], opacity=0.3)
         self._means = self.line(theme.ACCENT, 2, "dashed")
         self._mean_label = self.text(15, bold=True, offset=(0, -20))
+        self._ring = self.dots(theme.PAPER, 190, stroke=theme.INK)
         colours = [theme.model_colour(i) for i in range(len(state.models))]
         self._training = [self.dots(theme.PAPER, stroke=colour) for colour in colours]
         self._tests = [self.dots(colour) for colour in colours]
-        self._ring = self.dots(theme.NOTHING, 190, stroke=theme.INK)
         self._labels = self.text(14, align="start", offset=(10, 0))
         self.on_click(lambda _, split: select(split))
 
@@ -112,10 +114,15 @@ class SplitValues(Plot):
         if training:
             keys.append(LegendKey("ring", theme.MUTED, "training rows"))
         title = "Each split’s error, Eᵢ" if state.measure == "error" else "Each split’s value"
-        self.caption(titled(state, title), keys)
+        if sides := run_of(state).study.target.against_the_rest:
+            keys.append(LegendKey("none", theme.MUTED, sides))  # in the title, it would wrap
+        self.caption(title, keys)
 
 
 def _value_span(values: np.ndarray, label: str, labelled: bool) -> Span:
     span = Span.around(values, margin=0.08)
     room = 0.25 * (span.high - span.low) if labelled else 0
-    return Span(span.low, span.high + room, label)
+    span = Span(span.low, span.high + room, label)
+    ticks = list(span.labelled_ticks().items())
+    is_crowded = sum(len(text) + 1 for _, text in ticks) > _MOST_TICK_CHARACTERS
+    return replace(span, ticks=dict(ticks[::2])) if is_crowded and len(ticks) > 2 else span
