@@ -47,7 +47,8 @@ def spaced(values: Floats, rows: Floats, n: int) -> Ints:
     """Return where runs start that each hold about 1/n of the rows and of the range at most."""
     if len(values) <= 2 * n:
         return np.arange(len(values))
-    progress = (np.cumsum(rows) - rows / 2) / rows.sum() + (values - values[0]) / np.ptp(values)
+    by_value = (values - values[0]) / (np.ptp(values) or 1)
+    progress = (np.cumsum(rows) - rows / 2) / rows.sum() + by_value
     return np.flatnonzero(np.diff(np.floor(n * progress), prepend=-1))
 
 
@@ -73,12 +74,12 @@ def _reach(cells: Floats, rows: Floats, knots: Floats) -> Floats:
     last = np.searchsorted(up_to, up_to - rows + max(np.floor(_SPAN * up_to[-1]), rows.min() / 2))
     fits = last < len(cells)
     windows = np.maximum(knots[:, None] - cells[fits], cells[last[fits]] - knots[:, None])
-    return np.asarray(np.maximum(windows.min(axis=1), np.finfo(float).tiny))
+    return np.asarray(np.maximum(windows.min(axis=1), np.finfo(float).smallest_subnormal))
 
 
 def _parabolas(cells: Floats, rows: Floats, knots: Floats, reach: Floats) -> Floats:
     """Return what a positive in each cell adds to each knot's height, and then to its slope."""
-    offsets = np.clip((cells - knots[:, None]) / reach[:, None], -1, 1)
+    offsets = np.clip(cells - knots[:, None], -reach[:, None], reach[:, None]) / reach[:, None]
     powers = np.stack([np.ones_like(offsets), offsets, offsets * offsets], axis=1)
     kernel = 1 - powers[:, 2] * np.abs(offsets)
     weighted = powers * (kernel * kernel * kernel)[:, None]

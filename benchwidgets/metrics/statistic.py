@@ -74,7 +74,8 @@ class Statistic:
             functions = [_of_risks(measure, positive, scores) for scores in models]
             pooled, values = each_draw(resampler, functions)
             # Whatever pooling close probabilities did to the estimate, it did to each resample.
-            return estimates, values + np.nan_to_num(np.subtract(estimates, pooled))[:, None]
+            shifts = [exact - rough for exact, rough in zip(estimates, pooled, strict=True)]
+            return estimates, values + np.nan_to_num(shifts)[:, None]
         calls = self._calls(models)
         rates: list[tuple[float, ...]] = [() for _ in models]
         if measure.parameter:  # the threshold is an exchange rate too, which only a probability is

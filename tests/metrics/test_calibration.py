@@ -89,6 +89,14 @@ def test_with_a_few_distinct_probabilities_the_curve_is_their_shares(values):
     assert smooth_band(risks).low == pytest.approx(lows)
 
 
+@pytest.mark.parametrize("size", [1e-40, 1e-310])
+def test_tiny_probabilities_are_smoothed_like_any_others(size):
+    y, p = miscalibrated(0, 2500)
+    usual, tiny = (smooth_band(risks_of(metrics.sweep(y, p * scale))) for scale in (1, size))
+    assert tiny.low == pytest.approx(usual.low, abs=1e-6)
+    assert metrics.bootstrap_interval(y, p * size, "oe_ratio", n_resamples=5).estimate > 1e39
+
+
 def test_the_band_is_as_wide_as_resampling_finds_and_groups_widen_it():
     y, p = miscalibrated(3)
 
