@@ -23,9 +23,15 @@ def tests(rng: np.random.Generator, n: int) -> dict[str, bool]:
     gap = metrics.compare_calls(
         np.ones(n), hard < 0.8, (hard < 0.75) & (hard > 0.1) | (hard > 0.95)
     )
+    # Its own stream, and the worst case: a high AUC, and few positives beside many.
+    few, many, own = np.arange(n) < n / 4, np.arange(300) < 150, rng.spawn(1)[0]
+    uneven = metrics.compare_auc_unpaired(
+        few, own.normal(1.81 * few), many, own.normal(1.81 * many)
+    )
     return {
         "False alarms, paired DeLong": paired[0] < 0.05,
         "False alarms, unpaired DeLong": unpaired.p_value < 0.05,
+        "The same at AUC 0.9, a quarter positive, against 300 rows": uneven.p_value < 0.05,
         "False alarms, McNemar": metrics.compare_calls(y, *(scores[:2] > 0.6)).p_value < 0.05,
         "Any false alarm in six pairs": min(paired) < 0.05,
         "The same after Holm": metrics.holm(paired).min() < 0.05,

@@ -29,6 +29,7 @@ from .intervals import (
 from .labels import truth
 
 ONE_ROW = "A class has only one row, so there is no interval."
+_ENOUGH_UNPAIRED = 20  # rows of each class
 
 
 def auc_interval(
@@ -163,6 +164,8 @@ def compare_auc_unpaired(
     df = 1 / sum((v / variance) ** 2 / (n - 1) for v, n in zip(variances, sizes, strict=True))
     found = t_comparison(a - b, variance, df, level, method)
     note = "" if all(variances) else "One sample's estimated variance is 0, so p can be too small."
+    if min(n_pairs) < _ENOUGH_UNPAIRED:
+        note = note or f"With only {min(n_pairs)} rows in a class, p can be too small."
     return replace(found, low=max(-1.0, found.low), high=min(1.0, found.high), note=note)
 
 

@@ -138,7 +138,7 @@ def smooth_band(risks: Risks, level: float = 0.95) -> Band:
     would make a plain share equally precise.
     """
     (x, share), z = smooth_curve(risks), critical_z(level)
-    n = np.interp(x, risks.smooth.cells, risks.smooth.effective_rows)
+    n = risks.smooth.effective_rows_at(x)
     centre, half = share * n + z * z / 2, z * np.sqrt(n * share * (1 - share) + z * z / 4)
     low, high = (np.clip((centre + side * half) / (n + z * z), 0, 1) for side in (-1, 1))
     return Band(x, low, high, level)

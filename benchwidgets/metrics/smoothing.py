@@ -25,7 +25,14 @@ class Smooth:
     effective_rows: Floats
 
     def at(self, values: Floats) -> Floats:
-        return np.asarray(np.interp(values, self.cells, self.fitted))
+        return self._between_cells(values, self.fitted)
+
+    def effective_rows_at(self, values: Floats) -> Floats:
+        return self._between_cells(values, self.effective_rows)
+
+    def _between_cells(self, values: Floats, heights: Floats) -> Floats:
+        # Magnified, since between the tiniest floats a slope would be infinite.
+        return np.asarray(np.interp(values * 2.0**500, self.cells * 2.0**500, heights))
 
 
 def smooth(values: Floats, positives: Floats, rows: Floats) -> Smooth:

@@ -43,6 +43,7 @@ def test_the_unpaired_test_gives_procs_values():
     found = metrics.compare_auc_unpaired(*a, *b)
     assert (found.z, found.p_value) == pytest.approx((1.02658021452084, 0.32300697576084), 1e-12)
     assert found.difference == exactly(sk.roc_auc_score(*a) - sk.roc_auc_score(*b))
+    assert "only 4 rows in a class" in found.note
     at_p = metrics.compare_auc_unpaired(*a, *b, level=1 - found.p_value)
     assert at_p.low == pytest.approx(0, abs=1e-9)
     turned = metrics.compare_auc_unpaired(*a, *b, lower_is_positive=True)

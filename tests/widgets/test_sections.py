@@ -186,6 +186,7 @@ def test_two_groups_show_why_there_is_no_interval_and_no_test():
     assert {row["95% interval"] for row in table(widget, "Intervals")} == {"none"}
     assert table(widget, "a against")[0]["p"] == "none"
     assert text(widget).count("With only 2 groups there is no interval or test") == 2
+    control(widget, "Resample whole groups").value = False
     assert "take the fitted models as fixed" in text(widget)
 
 

@@ -38,8 +38,7 @@ def uncertainty(
     has_groups = isinstance(state, ThresholdState) and state.predictions.groups is not None
 
     def is_ready() -> bool:
-        is_slow = (areas or has_groups) and state.observed.n > _ROWS_UNASKED
-        return not is_slow or "slow_intervals" in view.shown
+        return not (areas or has_groups) or may_resample(state, view)
 
     def are_whole() -> bool:
         return all(getattr(state.observed, cell) % 1 == 0 for cell in CELLS)
@@ -69,6 +68,11 @@ def uncertainty(
         ),
         Swap(lambda: (is_ready(), are_whole(), bool(_rivals(state, tested))), tables),
     ]
+
+
+def may_resample(state: ClassifierState, view: ClassifierView) -> bool:
+    """Say whether the rows are few enough to resample, or the user has asked for it anyway."""
+    return state.observed.n <= _ROWS_UNASKED or "slow_intervals" in view.shown
 
 
 def _intervals(state: ClassifierState, view: ClassifierView, metrics: Sequence[str]) -> TableCard:
@@ -104,8 +108,9 @@ def _differences(state: ThresholdState, view: ClassifierView, areas: Sequence[st
         ]
         used = " and ".join(dict.fromkeys(c.method for c in found.values()))
         how = f"Paired on the same rows ({used}), and not adjusted for multiple comparisons."
+        how = "" if all(isnan(c.p_value) for c in found.values()) else f"{how} {FIXED_MODELS}"
         header = ["Minus", "Difference", f"{percent(view.level)} interval", "p"]
-        return TableContent(header, body, note=f"{_notes(found)} {how} {FIXED_MODELS}".strip())
+        return TableContent(header, body, note=f"{_notes(found)} {how}".strip())
 
     return TableCard(lambda: f"{state.model} against the others", rows)
 
