@@ -25,6 +25,7 @@ class Resampler:
     ) -> None:
         self.positive, self.groups, self.stratify = positive, groups, stratify
         self.n_resamples, self._seed = n_resamples, seed
+        self.caution = ""  # what should be said beside an interval
         n_positive = int(positive.sum())
         # Units are numbered with the positive ones first, so that a stratum is a range of them.
         self.sizes = [n_positive, len(positive) - n_positive]
@@ -43,11 +44,6 @@ class Resampler:
         if 1 in (self.positive.sum(), (~self.positive).sum()):
             return ONE_ROW
         return "" if len(defined(values)) > 1 else "Too few resamples had a value for an interval."
-
-    @property
-    def caution(self) -> str:
-        """What should be said beside an interval."""
-        return ""
 
     def variance(self, estimate: Any, values: Floats) -> Any:
         return defined(values).var(ddof=1, axis=0) if np.isfinite(defined(values)).all() else inf

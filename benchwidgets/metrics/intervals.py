@@ -140,12 +140,13 @@ def wilson_interval(successes: float, trials: float, level: float = 0.95) -> Int
     return Interval(k / n, low, high, k * (n - k) / n**3, level, "Wilson")
 
 
-def wilson_bounds(rate: float, n: float, level: float) -> tuple[float, float]:
-    """Return Wilson's bounds for a rate seen in n trials."""
+def wilson_bounds(rate: Any, n: Any, level: float) -> tuple[Any, Any]:
+    """Return Wilson's bounds for a rate seen in n trials, or for arrays of them."""
     z = critical_z(level)
     centre = (rate * n + z * z / 2) / (n + z * z)
-    half = z * sqrt(n * rate * (1 - rate) + z * z / 4) / (n + z * z)
-    return (0.0 if rate == 0 else centre - half), (1.0 if rate == 1 else centre + half)
+    half = z * np.sqrt(n * rate * (1 - rate) + z * z / 4) / (n + z * z)
+    low, high = np.where(rate == 0, 0, centre - half), np.where(rate == 1, 1, centre + half)
+    return (low, high) if low.ndim else (float(low), float(high))
 
 
 def bounds_within(estimate: Any, half: Any, limits: tuple[float, float]) -> tuple[Any, Any]:

@@ -37,6 +37,8 @@ class Jackknife(Resampler):
         super().__init__(positive, groups, False, min(n_groups, _MOST_LEFT_OUT), seed)
         self._df = max(1.0, effective_groups(groups, counted) - 1)
         self._holding = min(len(np.unique(groups[rows])) for rows in counted if rows.any())
+        if n_groups < _VERY_FEW:
+            self.caution = f"With only {n_groups} groups, expect a wide interval."
 
     @property
     def method(self) -> str:
@@ -58,11 +60,6 @@ class Jackknife(Resampler):
         if not np.isfinite(values).all():
             return "Without one of the groups this has no finite value, so there is no interval."
         return ""
-
-    @property
-    def caution(self) -> str:
-        few = self.n_resamples < _VERY_FEW
-        return f"With only {self.n_resamples} groups, expect a wide interval." if few else ""
 
     def unit_weights(self, n_rows: int) -> Iterator[Ints]:
         yield from 1 - np.eye(self.n_resamples, dtype=np.intp)[:, None]

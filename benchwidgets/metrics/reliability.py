@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 from .arrays import Floats
 from .bands import band_of
 from .curves import Sweep, risks_of
-from .distributions import critical_z
-from .intervals import Band
+from .intervals import Band, wilson_bounds
 from .measures import DEFINITIONS
 from .plan import Plan
 from .probabilities import checked_probabilities
@@ -137,11 +136,8 @@ def smooth_band(risks: Risks, level: float = 0.95) -> Band:
     Each height is a weighted share of positives, and gets Wilson's bounds for as many rows as
     would make a plain share equally precise.
     """
-    (x, share), z = smooth_curve(risks), critical_z(level)
-    n = risks.smooth.effective_rows_at(x)
-    centre, half = share * n + z * z / 2, z * np.sqrt(n * share * (1 - share) + z * z / 4)
-    low, high = (np.clip((centre + side * half) / (n + z * z), 0, 1) for side in (-1, 1))
-    return Band(x, low, high, level)
+    x, share = smooth_curve(risks)
+    return Band(x, *wilson_bounds(share, risks.smooth.effective_rows_at(x), level), level)
 
 
 def resampled_band(y_true: ArrayLike, probabilities: ArrayLike, plan: Plan, level: float) -> Band:

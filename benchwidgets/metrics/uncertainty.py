@@ -1,7 +1,7 @@
 """Choose the right interval for a set of predictions, and remember the slow ones."""
 
 from collections.abc import Callable, Collection
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from .arrays import fraction
 from .bands import curve_band
@@ -79,17 +79,14 @@ class Uncertainty:
 
     def calibration_band(self, model: str) -> Band:
         """Return the pointwise band of the smooth calibration curve."""
-        risks, key = risks_of(self._sweep(model)), ("calibration", model)
-        if key not in self._remembered:
-            data = self.predictions.y_true, self.predictions.scores[model]
+        risks = risks_of(self._sweep(model))
+        if self.groups is None:
+            return smooth_band(risks, self.level)
+        if (key := (model, "calibration")) not in self._remembered:
+            y_true, chances = self._data((model,))
             plan = Plan(self.groups, n_resamples=self.n_resamples)
-            self._remembered[key] = (
-                smooth_band(risks, self.level)
-                if self.groups is None
-                else resampled_band(*data, plan, self.level)
-            )
-        band: Band = self._remembered[key]
-        return band
+            self._remembered[key] = resampled_band(y_true, chances, plan, self.level)
+        return cast(Band, self._remembered[key])
 
     def _sweep(self, model: str) -> Sweep:
         return shared_sweep(self.predictions, model, self._inclusive, model in self._lower)
@@ -114,8 +111,7 @@ class Uncertainty:
                 if of == "roc_auc" and self.groups is None
                 else self._resample(how, models, of, **more)
             )
-        result: T = self._remembered[key]
-        return result
+        return cast(T, self._remembered[key])
 
 
 def affordable_resamples(n_rows: int) -> int:
