@@ -138,6 +138,9 @@ def jupyter(command: Sequence[str] = LAB, hash_seed: int | None = None) -> Itera
 def _options(command: Sequence[str], port: int, token: str) -> list[str]:
     if "voila" in command:
         return ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={port}", f"--token={token}"]
+    if "--NotebookApp.port_retries=0" in command:  # Notebook 6
+        local = ["--no-browser", "--allow-root", "--ip=127.0.0.1"]
+        return [*local, f"--port={port}", f"--NotebookApp.token={token}"]
     return [
         *("--no-browser", "--allow-root", "--expose-app-in-browser", "--ip=127.0.0.1"),
         *(f"--port={port}", "--ServerApp.port_retries=0", f"--IdentityProvider.token={token}"),

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Check binder/ without Docker. repo2docker checks only the layout, so its install is replayed in
-# a fresh environment too, and the notebooks are run there.
+# a fresh environment with the base image's packages, and the notebooks are run there.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -16,7 +16,14 @@ done
 
 "${PYTHON:-python3}" -m venv "$work/binder"
 export PATH="$work/binder/bin:$PATH"
+# First the base image's packages, at the versions in repo2docker's own lock file.
+lock=$(echo "$work"/checker/lib/*/site-packages/repo2docker/buildpacks/conda/environment.py-"$(cut -d- -f2 binder/runtime.txt)"-linux-64.lock)
+sed -nE 's|.*/(.+)-([0-9.]+)-py[^-]*$|\1==\2|p' "$lock" | sed s/jupyterhub-base/jupyterhub/ >"$work/base.txt"
+grep -q '^notebook==' "$work/base.txt" || { echo "Cannot read the base image's versions in $lock"; exit 1; }
+pip install --quiet --constraint "$work/base.txt" \
+    ipywidgets jupyter-offlinenotebook jupyter-resource-usage jupyterhub jupyterlab notebook
 pip install --quiet --requirement binder/requirements.txt
+pip check
 binder/postBuild
 # Through a file, because `grep -q` closes a pipe at its first match and so fails the writer.
 jupyter lab --show-config-json >"$work/settings.json"

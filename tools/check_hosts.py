@@ -5,6 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, expect
 
+import benchwidgets as bw
+
 from .browser import Notebook, Tab, chromium, jupyter
 
 EVERY_WIDGET = """
@@ -12,7 +14,8 @@ import benchwidgets as bw
 kinds = [getattr(bw, name) for name in bw.__all__]
 display(bw.ThresholdDashboard.example(), *(k.example() for k in kinds if hasattr(k, "example")))
 """
-N_SHOWN, OUTERMOST = 14, ".bw:not(.bw .bw)"
+KINDS = [name for name in bw.__all__ if hasattr(getattr(bw, name), "example")]
+N_SHOWN, OUTERMOST = 1 + len(KINDS), ".bw:not(.bw .bw)"
 
 
 def drag_the_first_threshold(tab: Tab) -> None:

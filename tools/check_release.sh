@@ -35,6 +35,20 @@ check_oldest() {  # which includes bqplot 0.12.47; `make test` has the newest
     "$work/oldest/bin/pytest" -q
 }
 
+check_colab() {  # installing must leave each of Colab's versions as it is
+    install colab --requirement tools/colab-versions.txt
+    "$work/colab/bin/pip" install --quiet .
+    "$work/colab/bin/pip" check
+    "$work/colab/bin/pip" install --dry-run --no-deps --requirement tools/colab-versions.txt >"$work/changed.txt"
+    if grep "Would install" "$work/changed.txt"; then exit 1; fi
+    .venv/bin/python -m tools.check_colab "$work/colab/bin"
+}
+
+check_browsers() {  # on Debian: firefox-esr, webkit2gtk-driver and xvfb, and conda-forge's geckodriver
+    .venv/bin/python -m tools.check_browsers firefox
+    xvfb-run --auto-servernum --server-args="-screen 0 1500x1500x24" .venv/bin/python -m tools.check_browsers webkit
+}
+
 check_walks() {
     .venv/bin/pytest -q tests/widgets -k "random_walk or leave_nothing" --walks 4 --closings 100
 }
@@ -43,7 +57,7 @@ check_slow() {  # among them the long walks in the browser, under four hash seed
     .venv/bin/pytest -q --slow -m slow
 }
 
-for check in ${*:-wheel git oldest walks slow}; do
+for check in ${*:-wheel git oldest colab browsers walks slow}; do
     echo "== $check"
     "check_$check"
 done

@@ -22,6 +22,13 @@ MODELS = {"ties": S, "flat": 0 * S, "wild": np.exp(40 * S) * np.arange(len(S))}
 X = np.column_stack([S, np.arange(len(S))])
 CHANCES = np.random.default_rng(0).multinomial(3, [1 / 3] * 3, len(S)) / 3
 CLASS_MODELS = {"p": CHANCES, "calls": 2 * Y}
+RISKS = {
+    "ties": (S - S.min()) / np.ptp(S),
+    "flat": 0 * S,
+    "separated": 0.1 + 0.8 * Y,
+    "tiny": np.exp(-9.0 * np.arange(len(S))),
+    "no probabilities": S,
+}
 TYPED = ["0", "1", "-1", "0.5", "1e-300", "1e300", "nan", "inf", "", "abc", "50%", "0.999999"]
 
 WIDGETS = {
@@ -31,6 +38,8 @@ WIDGETS = {
     "roc": lambda: bw.ROCExplorer(Y, MODELS, lower_is_positive=True),
     "pr": lambda: bw.PRExplorer(Y, MODELS, groups=np.arange(len(Y)) // 3),
     "dashboard": lambda: bw.ThresholdDashboard([0, 1], [0, 1]),
+    "calibration": lambda: bw.CalibrationExplorer(Y, RISKS),
+    "decisions": lambda: bw.DecisionCurveExplorer(Y, RISKS, inclusive=True),
     "builder": lambda: bw.ROCBuilder(Y, MODELS, lower_is_positive=True),
     "simulator": bw.ScoreSimulator,
     "boundary": lambda: bw.BoundaryExplorer(GaussianNB(), X, Y),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from threading import RLock
 from typing import Any, Protocol
 
 import ipywidgets
@@ -13,6 +14,9 @@ from .refusal import Refusal, describe
 from .theme import STYLESHEET
 
 _OWN_STYLES = Path(__file__).with_name("frame.css").read_text(encoding="utf-8")
+
+# JupyterLab 4.4 to 4.6 answer controls on a second thread, which must not meet a recording.
+ONE_AT_A_TIME = RLock()
 
 
 class Audience(Protocol):
@@ -53,15 +57,16 @@ class Frame(Group):
     def act(self, action: Callable[[], object], cause: Panel | None = None) -> None:
         # One redraw at the end serves however many settings the action changes, and puts a
         # control back if its value was refused.
-        self.is_acting = True
-        failure: BaseException | None = None
-        try:
-            action()
-        except Exception as error:
-            failure = error
-        finally:
-            self.is_acting = False
-            self.redraw(failure, cause or self)
+        with ONE_AT_A_TIME:
+            self.is_acting = True
+            failure: BaseException | None = None
+            try:
+                action()
+            except Exception as error:
+                failure = error
+            finally:
+                self.is_acting = False
+                self.redraw(failure, cause or self)
 
     def _state_changed(self, change: Any) -> None:
         if not self.is_acting:

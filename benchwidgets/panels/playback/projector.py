@@ -15,7 +15,7 @@ import ipywidgets
 
 from ...state.base import State
 from ..kit.controls import Slider
-from ..kit.frame import Frame
+from ..kit.frame import ONE_AT_A_TIME, Frame
 from ..kit.panel import close_tree
 from ..kit.scripts import script
 from .film import Budget, Film, moved, record, settings_of
@@ -50,6 +50,7 @@ class Projector:
         self._is_listening = self._is_moving = False
         self._timer: asyncio.TimerHandle | None = None
         self._n_casts = 0
+        self._loop = _running_loop()  # of the thread that runs cells
         self.player: ipywidgets.Widget | None = None
 
     def join(self, frame: Frame) -> None:
@@ -73,7 +74,7 @@ class Projector:
     def start(self) -> None:
         """Make the player."""
         self.player = script("playback/player.js")
-        self.player.on_msg(lambda _, message, buffers: self.hear(message))
+        self.player.on_msg(lambda _, message, buffers: self._between_cells(self.hear, message))
 
     def redrawn(self, by_hand: bool) -> None:
         """Void the films, since something other than their playing has changed."""
@@ -189,7 +190,21 @@ class Projector:
         """Replace the task that waits for the kernel to be free. Outside one, nothing does."""
         if self._timer is not None:
             self._timer.cancel()
-        try:
-            self._timer = asyncio.get_running_loop().call_later(seconds, task) if task else None
-        except RuntimeError:
-            self._timer = None
+        self._timer = None
+        if task is not None and (loop := _running_loop()):
+            self._timer = loop.call_later(seconds, self._between_cells, task)
+
+    def _between_cells(self, task: Callable[..., None], *arguments: Any) -> None:
+        """Do it on the cells' own thread, so that none of them sees a state being recorded."""
+        if self._loop and self._loop is not _running_loop() and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._between_cells, task, *arguments)
+        elif self._frames:
+            with ONE_AT_A_TIME:
+                task(*arguments)
+
+
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
