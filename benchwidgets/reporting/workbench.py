@@ -12,13 +12,13 @@ from .. import datasets
 from ..panels.kit.frame import Frame
 from ..panels.kit.panel import Panel
 from ..panels.threshold.naming import summary
-from ..panels.workbench.download import Download
+from ..panels.workbench.download import LINKS, Download
 from ..panels.workbench.layout import Explorers, workbench_panels
 from ..state.classifier import curves_frame
 from ..state.explorers import Explorer, counts_of
 from ..state.multiclass import MulticlassState
 from ..state.threshold import ThresholdState
-from ..state.view import View
+from ..state.view import ClassifierView, View
 from ..state.workbench import WorkbenchState, apply_choices, interpretation_of
 from ..tables.opening import Readables
 from ..widgets.base import Widget, frame_of, view_of
@@ -26,7 +26,7 @@ from ..widgets.confusion import ConfusionWidget
 from ..widgets.full_dashboard import FullDashboard
 from ..widgets.multiclass import MulticlassExplorer
 from ..widgets.regression import RegressionExplorer
-from .report import Report
+from .report import document, report_on
 
 
 class Workbench(Widget[WorkbenchState]):
@@ -138,9 +138,11 @@ class Workbench(Widget[WorkbenchState]):
         download = Download(self.state, lambda: view_of(self._inner), self._documents)
         return workbench_panels(self.state, self._view, self._explorers, download)
 
-    def _documents(self) -> dict[str, str]:
-        report = Report(self._ready())
-        return {"html": report.to_html(), "json": report.to_json()}
+    def _documents(self) -> dict[str, bytes]:
+        samples, view = interpretation_of(self.state).result(), view_of(self._inner)
+        settings = (view.level, view.by_group) if isinstance(view, ClassifierView) else ()
+        report = report_on(samples, self.state.explorer, *settings)
+        return {ending: document(report, ending) for ending in LINKS}
 
     def _show(self, explorer: Explorer) -> Frame:
         kind: Any = (

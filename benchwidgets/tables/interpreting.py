@@ -186,8 +186,9 @@ def _guessed(read: Sequence[Rows], request: Request) -> str:
         return ""
     names = list(dict.fromkeys(m.name for rows in read for m in rows.roles.models.chosen))
     said = f"Counted as a model without being named: {', '.join(map(repr, names))}."
-    then = "Is any of them no model?" if len(names) > 1 else "Is that the wrong column?"
-    return Remark(f"{said} {then}", argument="scores").worded(request.dialect)
+    how = {"python": "with scores=[...]", "command": "with --scores", "widget": "under “Scores”"}
+    what = "leave one out, name the others" if len(names) > 1 else "use another column, name it"
+    return f"{said} To {what} {how[request.dialect]}."
 
 
 def _in_one_order(

@@ -7,11 +7,9 @@ from typing import Any
 
 from .advice import ChoiceError
 from .interpreting import interpret
-from .opening import Readable as Readable
 from .opening import Readables, open_sources, open_tables
 from .request import Request
-from .samples import FilePredictions as FilePredictions
-from .samples import Samples
+from .samples import FilePredictions, Samples
 
 
 def read_predictions(

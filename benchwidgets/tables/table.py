@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..metrics.arrays import Bools, Floats, Ints
 from ..metrics.labels import list_labels
-from .advice import ChoiceError as ChoiceError
+from .advice import ChoiceError
 from .cells import Numeral, folded, is_no_number, numeral, tidy
 from .headers import loosely
 

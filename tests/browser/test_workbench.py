@@ -44,7 +44,7 @@ def test_a_file_is_uploaded_and_its_report_downloaded(notebook, browser, tmp_pat
     tab = Tab(browser)
     tab.page.goto(page.as_uri())
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("Model evaluation: étude.csv")
-    assert tab.page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True, True]
+    assert tab.page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 4
     assert tab.errors == []
     tab.page.close()
 

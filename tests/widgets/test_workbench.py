@@ -256,3 +256,45 @@ def test_probabilities_bring_calibration_and_a_decision_curve(bench):
     assert "not probabilities" in text(bench)
     bench.state.scores = "$5 or $10"
     assert ("Brier" not in text(bench), failure(bench)) == (True, "")
+
+
+def test_the_report_has_the_level_and_the_groups_that_were_chosen(bench):
+    bench.state.scores, bench.state.group = "$5 or $10", "id"
+    toggle(bench, "Uncertainty").value = True
+    control(bench, "Level").value = 0.8
+    for by_group, method in ((True, "jackknife of groups"), (False, "DeLong")):
+        control(bench, "Resample whole groups").value = by_group
+        assert reported(bench) is None
+        control(bench, "Make the report").click()
+        found = reported(bench)
+        interval = found["models"]["$5 or $10"]["intervals"]["roc_auc"]
+        assert (found["level"], interval["method"]) == (0.8, method)
+
+
+@pytest.mark.parametrize(
+    ("file", "task", "model", "key", "expected"),
+    [
+        ("regression", "regression", "predicted", "r2", 0.6239),
+        ("class-probabilities", "multiclass", "model", "accuracy", 0.8167),
+        ("calls-only", None, "reader_a", "accuracy", 0.8333),
+    ],
+)
+def test_every_task_has_a_report(file, task, model, key, expected):
+    bench = bw.Workbench(CASES / f"{file}.csv", task=task)
+    control(bench, "Make the report").click()
+    assert round(reported(bench)["models"][model][key], 4) == expected
+
+
+def test_thresholds_are_set_on_some_rows_and_judged_on_the_others():
+    frame = pd.read_csv(CASES / "train-and-test.csv").assign(site=["A", "B"] * 90)
+    bench = bw.Workbench(frame.assign(score=frame.score * 2))
+    toggle(bench, "More choices").value = True
+    control(bench, "Choose thresholds on").value = "split"
+    toggle(bench, "train").value = True
+    control(bench, "Subgroups").value = "site"
+    assert bench.state.explorer.observed.n == 120
+    bench.state.explorer.threshold = 1.2
+    control(bench, "Make the report").click()
+    found, test = reported(bench), frame[frame.split == "test"]
+    assert (found["n"], list(found["subgroups"])) == (60, ["A", "B"])
+    assert found["models"]["score"]["tp"] == (test.truth & (test.score > 0.6)).sum()

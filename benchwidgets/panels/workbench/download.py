@@ -14,7 +14,12 @@ from ..kit.panel import Group, Panel
 from ..kit.readouts import note
 
 _MAKE = "Make the report"
-_LINKS = {"html": ("Download the report", "text"), "json": ("Download as JSON", "application")}
+LINKS = {
+    ".html": ("Download the report", "text/html"),
+    ".json": ("Download as JSON", "application/json"),
+    ".xlsx": ("Table for Excel", "application/octet-stream"),
+    ".tex": ("Table for LaTeX", "text/plain"),
+}
 
 
 class Download(Group):
@@ -24,7 +29,7 @@ class Download(Group):
         self,
         state: WorkbenchState,
         view: Callable[[], View],
-        documents: Callable[[], dict[str, str]],
+        documents: Callable[[], dict[str, bytes]],
     ) -> None:
         self._state, self._view, self._documents = state, view, documents
         self._button, self._links = Button(_MAKE, self._make, primary=True), bare.HTML()
@@ -58,7 +63,7 @@ class Download(Group):
             self.refresh()
 
 
-def _link(stem: str, kind: str, content: str) -> str:
-    (label, family), data = _LINKS[kind], b64encode(content.encode(errors="replace")).decode()
-    address = f"data:{family}/{kind};base64,{data}"
-    return f'<a download="{escape(stem)}report.{kind}" href="{address}">{label}</a>'
+def _link(stem: str, ending: str, content: bytes) -> str:
+    label, media_type = LINKS[ending]
+    address = f"data:{media_type};base64,{b64encode(content).decode()}"
+    return f'<a download="{escape(stem)}report{ending}" href="{address}">{label}</a>'
