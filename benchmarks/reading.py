@@ -55,13 +55,13 @@ def peak_megabytes() -> float:
 
 
 def read_once(reader: str, path: Path) -> None:
-    """Print the seconds and megabytes of one reading."""
-    before, start = peak_megabytes(), time.perf_counter()
+    """Print the CPU seconds and megabytes of one reading."""
+    before, start = peak_megabytes(), time.process_time()
     if reader == "pandas":
         pd.read_csv(path, **FORMS[path.name])
     else:
         read_predictions(path, pos_label="ill")
-    print(time.perf_counter() - start, peak_megabytes() - before)
+    print(time.process_time() - start, peak_megabytes() - before)
 
 
 def measure(reader: str, path: Path) -> list[float]:

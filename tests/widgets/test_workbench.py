@@ -219,6 +219,18 @@ def test_the_other_tasks_use_their_own_explorers():
     assert bench.state.explorer.model == "reader_b"
 
 
+def test_polars_tables_and_tiny_p_values_are_explored_and_reported():
+    table = pytest.importorskip("polars").DataFrame(
+        {"y": [1, 1, 0, 0], "p": ["1e-500", "1e-400", "1e-450", "0.2"]}
+    )
+    bench = bw.Workbench(table)
+    bench.state.lower_is_positive = True
+    assert (aucs(bench), failure(bench)) == ({"p": 0.75}, "")
+    assert "too small for a float" in text(bench)
+    control(bench, "Make the report").click()
+    assert reported(bench)["models"]["p"]["roc_auc"] == 0.75
+
+
 def test_a_question_or_a_refused_file_loses_nothing_that_was_explored(bench):
     bench.state.explorer.threshold, bench.state.explorer.prevalence = 0.35, 0.1
     toggle(bench, "Uncertainty").value = True
