@@ -148,5 +148,5 @@ class CalibrationExplorer(ThresholdWidget[ThresholdState]):
         model = "" if state.models == ("model",) else f"{state.model}: "
         if not has_probabilities(state):
             return model.removesuffix(": ")
-        start = f"{model}predicted probabilities of {class_names(state)[0]}"
+        start = f"{model}predicted probabilities of being {class_names(state)[0]}"
         return f"{start}. {what_if(view)}" if view.is_what_if else start

@@ -20,11 +20,11 @@ from ..kit.span import Span
 from ..kit.words import model_names, percent, short_names, shorten
 from ..threshold.axes import move_threshold
 from ..threshold.naming import at_prevalence, class_names
+from ..threshold.uncertainty import may_resample
 from .spans import NOT_PROBABILITIES, above_a_strip, cut_off, probability_span
 
 _STRIP = 0.22  # of the plot's height
 _BASELINE, _TALLEST, _N_BARS = 0.095, 0.085, 50
-_ROWS_UNASKED = 200_000
 
 
 class CalibrationPlot(Plot):
@@ -84,7 +84,7 @@ class CalibrationPlot(Plot):
         self.pin(self._groups, *self._inside(predicted, observed))
         places = np.append(predicted, observed)
         is_cut = places.min() < self.x.low or places.max() > self.x.high
-        groups = "groups of equal size" + ("; at the edge if beyond it" if is_cut else "")
+        groups = "groups; off the scale if on its edge" if is_cut else "groups of equal size"
         name = "smooth curve" if len(state.models) == 1 else self._name(state.model)
         keys = [LegendKey("line", colour, f"{name}, what if" if shown.is_moved else name, True)]
         if shown.is_moved:
@@ -130,8 +130,8 @@ class CalibrationPlot(Plot):
             return None, ""
         if state.predictions.groups is None:
             return smooth_band(shown.risks, view.level), ""
-        is_ready = state.observed.n <= _ROWS_UNASKED or "slow_intervals" in view.shown
-        if "uncertainty" in view.shown and view.by_group and is_ready and not shown.is_moved:
+        is_wanted = "uncertainty" in view.shown and view.by_group
+        if is_wanted and may_resample(state, view) and not shown.is_moved:
             methods = uncertainty_of(state, view.level, by_group=True)
             return methods.calibration_band(state.model), ", by whole groups"
         return smooth_band(shown.risks, view.level), ", if rows were independent"
