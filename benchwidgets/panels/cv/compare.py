@@ -8,7 +8,7 @@ from ...resampling.evaluation import pooled_value
 from ...state.resampling import ResamplingState, remembered, run_of
 from ..kit.panel import Panel, cards
 from ..kit.readouts import TableCard, TableContent
-from ..kit.words import interval, numbered, quantity
+from ..kit.words import interval, model_names, numbered, quantity
 from .wording import measure_name, titled, written
 
 
@@ -41,7 +41,7 @@ def _values(state: ResamplingState) -> TableContent:
 
 
 def _tests(state: ResamplingState) -> TableContent:
-    named = zip(numbered(state.models), state.results.values(), strict=True)
+    named = zip(model_names(state.models, 28), state.results.values(), strict=True)
     others = {name: result for name, result in named if result.model != state.model}
     found = [compare_splits(state.result, other, state.measure) for other in others.values()]
     p_values = {"p": [test.p_value for test in found]}

@@ -12,7 +12,7 @@ from ...state.resampling_view import ResamplingView
 from ..kit import shapes, theme
 from ..kit.plot import HEIGHT, LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import model_names
+from ..kit.words import MOST_UNNUMBERED, model_names
 from .diagram import MARGINS, has_strip, split_span
 from .wording import measure_name, written
 
@@ -87,17 +87,31 @@ class SplitValues(Plot):
             split_span(n, labelled=False),
         )
         size = int(np.clip(2400 / n, 10, 130) / np.sqrt(len(results)))
+        # Colour alone cannot tell many models apart, so the selected one then stands out.
+        selected, many = state.models.index(state.model), len(results) > MOST_UNNUMBERED
         for i in range(len(results)):
+            opacities = [0.3 if many and i != selected else 1]
             at = shown + 1 + self._offset(i)
-            self.place(self._tests[i], self._within(tests[i, shown]), at, default_size=size)
             self.place(
-                self._training[i], self._within(trains[i, shown]), at, default_size=size // 2 + 4
+                self._tests[i],
+                self._within(tests[i, shown]),
+                at,
+                default_size=size,
+                opacities=opacities,
+            )
+            self.place(
+                self._training[i],
+                self._within(trains[i, shown]),
+                at,
+                default_size=size // 2 + 4,
+                opacities=opacities,
             )
         values = tests[0, : n if labelled else 0]
         texts = [written(state, value) for value in values]
         self.place(self._labels, self._within(values), np.arange(len(values)) + 1, text=texts)
 
         means = {i: result.mean(state.measure) for i, result in enumerate(results)}
+        means = {selected: means[selected]} if many else means
         means = {i: mean for i, mean in means.items() if np.isfinite(mean)}
         across = np.repeat(self.x.to_unit(list(means.values())), 2).reshape(-1, 2)
         colours = [theme.model_colour(i) for i in means] or [theme.ACCENT]
@@ -108,7 +122,7 @@ class SplitValues(Plot):
         self.pin(self._mean_label, above, 1, text=[f"mean {written(state, mean)}{so_far}"])
 
         keys = [
-            LegendKey("dot", theme.model_colour(i), model)
+            LegendKey("dot", theme.model_colour(i), model, strong=many and i == selected)
             for i, model in enumerate(model_names(state.models, 28))
         ]
         if training:
