@@ -53,8 +53,8 @@ def test_committed_notebooks_are_up_to_date_small_and_show_pictures(source, copy
         assert (path.parent / target).exists()
 
 
-def test_there_are_twelve_notebooks_and_the_first_links_to_the_rest():
-    assert [source.name[:2] for source in SOURCES] == [f"{number:02}" for number in range(12)]
+def test_there_are_thirteen_notebooks_and_the_first_links_to_the_rest():
+    assert [source.name[:2] for source in SOURCES] == [f"{number:02}" for number in range(13)]
     for copy, folder in FOLDERS.items():
         assert sorted((NOTEBOOKS / folder).glob("*.ipynb")) == [committed(s, copy) for s in SOURCES]
     assert all(f"({source.stem}.ipynb)" in SOURCES[0].read_text("utf-8") for source in SOURCES[1:])

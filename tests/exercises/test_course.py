@@ -26,6 +26,8 @@ SETTINGS_TO_TRY = {
     "complexity": [1, 12],
     "n": [60, 500],
     "slope": [-1.0, 0.1, 0.8],
+    "shift": [-2.0, 2.0],
+    "stretch": [0.2, 0.4, 0.5, 0.6, 1.6, 2.0, 4.0],
     "intercept": [*range(13), 50],
 }
 
@@ -90,13 +92,14 @@ def test_the_wrong_methods_that_once_passed_do_not():
         ("05.prevalence", "counts", bw.metrics.Confusion(tp=1, fp=1, fn=1, tn=1)),
         ("07.samples", "experiment", "early_stopping"),
         ("08.seed", "cv", 5),
+        ("12.mend", "prevalence", 0.1),
     ],
 )
 def test_a_goal_is_not_reached_while_another_control_is_moved(name, control, value):
     work = Workbook("Zoe", path=None)
     answer, widget = work.ask(name).variant.question.answer, work.widget(name)
     for setting, right in (answer | {control: value}).items():
-        setattr(widget.state, setting, right)
+        setattr(widget if setting in ("shift", "stretch") else widget.state, setting, right)
     result = work.check(name)
     assert not result
     assert f"`{control}`" in result.message

@@ -23,6 +23,7 @@ _TOPICS = {
     "leakage": "09 Leakage",
     "multiclass": "10 Many classes",
     "own_data": "11 Your own data",
+    "probabilities": "12 Probabilities",
 }
 
 EXERCISES = tuple(

@@ -35,8 +35,8 @@ class Goal(Question):
     answer : dict
         Settings that reach the goal, which proves that it can be reached.
     start : dict
-        The same attributes of the widget's state, as they are at first. They must miss the goal.
-        Each holds a number, a string, a boolean or None.
+        The same attributes of the widget's state, or of the widget, as they are at first. They
+        must miss the goal. Each holds a number, a string, a boolean or None.
     widget : callable
         Makes the widget, from no arguments.
     reached : callable
@@ -83,12 +83,14 @@ class Goal(Question):
         return "Set the widget below. Then run the next cell, which reads it."
 
     def _record(self, answer: Any, seed: str) -> dict[str, Any]:
-        if moved := [k for k, value in self.fixed.items() if getattr(answer.state, k) != value]:
+        if moved := [
+            k for k, value in self.fixed.items() if getattr(_holder(answer, k), k) != value
+        ]:
             raise UnreadableError(
                 f"You have changed `{'`, `'.join(moved)}`, so the widget no longer shows the case "
                 "in the question. Put it back, or run the cell that asks, which does that for you."
             )
-        values = {name: getattr(answer.state, name) for name in self.start}
+        values = {name: getattr(_holder(answer, name), name) for name in self.start}
         settings = {k: v.item() if isinstance(v, np.generic) else v for k, v in values.items()}
         if settings == self.start:
             raise NotAttemptedError("The widget is as it opened. Set it, and run this cell again.")
@@ -128,8 +130,13 @@ class Goal(Question):
 def apply(settings: dict[str, Any], widget: Any) -> Any:
     """Give a widget's state these settings, and return the widget."""
     for name, value in settings.items():
-        setattr(widget.state, name, value)
+        setattr(_holder(widget, name), name, value)
     return widget
+
+
+def _holder(widget: Any, name: str) -> Any:
+    """Return the state, or the widget for a setting that is its own, such as a what-if."""
+    return widget if hasattr(widget, name) and not hasattr(widget.state, name) else widget.state
 
 
 def _is_setting(value: Any) -> bool:

@@ -1,0 +1,246 @@
+"""12_probabilities."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+import benchwidgets as bw
+
+from ...metrics import CalibrationSummary, brier, calibration_summary
+from ..definition import exercise
+from ..questions import Choice, Function, Goal, Mistake, Number
+from .material import at_rates, cells, draw_counts
+from .slips import probabilities as slips
+
+
+def _expit(logits: Any) -> Any:
+    return 1 / (1 + np.exp(-logits))
+
+
+@exercise("12.mend")
+def _mend(rng: RandomState) -> Goal:
+    shift = int(rng.choice([-12, -10, -8, 8, 10, 12])) / 10
+    stretch = float(rng.choice([0.4, 0.5, 0.6, 1.6, 2]))
+    truth = rng.normal(-0.7, 1.5, size=2000)
+    y, logits = rng.random_sample(2000) < _expit(truth), (truth - shift) / stretch
+
+    @cache
+    def summary(shift: float, stretch: float) -> CalibrationSummary:
+        return calibration_summary(y, _expit(shift + stretch * logits))
+
+    def at(settings: Any) -> CalibrationSummary:
+        return summary(settings.shift, settings.stretch)
+
+    return Goal(
+        "This simulated model ranks well, and its risks are wrong. Shift and stretch them until "
+        "both the calibration slope and O:E lie from 0.9 to 1.1.",
+        {"shift": shift, "stretch": stretch},
+        start={"shift": 0.0, "stretch": 1.0},
+        fixed={"prevalence": None},
+        widget=lambda: bw.CalibrationExplorer(y, _expit(logits)),
+        reached=lambda s: 0.9 <= at(s).slope <= 1.1 and 0.9 <= at(s).oe_ratio <= 1.1,
+        describe=lambda s: f"The slope is {at(s).slope:.2f}, and O:E is {at(s).oe_ratio:.2f}.",
+        mistakes=[
+            Mistake(
+                "risks left too extreme",
+                lambda s: at(s).slope < 0.9,
+                "A slope below 1 means risks that are too extreme. A shift cannot mend that.",
+            ),
+            Mistake(
+                "risks left too timid",
+                lambda s: at(s).slope > 1.1,
+                "A slope above 1 means risks that are too timid. A shift cannot mend that.",
+            ),
+            Mistake(
+                "risks left too high",
+                lambda s: at(s).oe_ratio < 0.9,
+                "The slope is right, but fewer cases are observed than expected.",
+            ),
+            Mistake(
+                "risks left too low",
+                lambda s: at(s).oe_ratio > 1.1,
+                "The slope is right, but more cases are observed than expected.",
+            ),
+        ],
+        hints=["Only one of the sliders changes the slope.", "Mend the slope first, and then O:E."],
+        explanation="The AUC never moved. For real use, find the two numbers on held-out rows.",
+    )
+
+
+@exercise("12.brier")
+def _brier(rng: RandomState) -> Number:
+    ill = rng.permutation([1, 1, 0, 0, 0])
+    risk = (rng.randint(1, 8, size=5) + 2 * ill) / 10
+    score = brier(ill, risk)
+    return Number(
+        "A model gives five patients these risks, and 1 marks those who fell ill. What is its "
+        "Brier score?",
+        score,
+        given={"risk": risk, "ill": ill},
+        tolerance=0.002,
+        mistakes=[
+            Mistake(
+                "residuals not squared",
+                np.abs(risk - ill).mean(),
+                "the mean size of the errors, which rewards overstating. Square each.",
+            ),
+            Mistake("a sum for a mean", 5 * score, "the sum of the squares. Take their mean."),
+            Mistake(
+                "calls for probabilities",
+                np.mean((risk > 0.5) != ill),
+                "the error rate at a threshold of 0.5. The Brier score uses the risks themselves.",
+            ),
+            Mistake("a root too many", np.sqrt(score), "the square root of what is asked for."),
+        ],
+        slips=slips.brier(ill, risk),
+        hints=["Treat it as a regression on 0s and 1s.", "It is the mean squared error."],
+        explanation="It is the mean of (risk − outcome)², and is lowest for honest risks.",
+    )
+
+
+@exercise("12.rebalance")
+def _rebalance(rng: RandomState) -> Choice:
+    share = int(rng.randint(2, 9))
+    return Choice(
+        f"{share}% of patients relapse. You drop other patients at random until the classes are "
+        "equally large, and fit a logistic regression. What do you expect on new patients?",
+        "Risks that are far too high, and much the same AUC",
+        given={"prevalence": share / 100},
+        mistakes=[
+            Mistake(
+                "direction of rebalancing reversed",
+                "Risks that are far too low, and much the same AUC",
+                "How common is relapse among the rows that the model learns from?",
+            ),
+            Mistake(
+                "rebalancing taken for better ranking",
+                "Sound risks, and a much higher AUC",
+                "It has no new information, and has been told a wrong prevalence.",
+            ),
+            Mistake(
+                "calibration for ranking",
+                "Risks that are far too high, and so a much lower AUC",
+                "Raising every risk leaves their order alone.",
+            ),
+        ],
+        hints=["What mean risk does it learn?", "Which coefficient does the prevalence set?"],
+        explanation="To call more cases, keep the honest risks and lower the threshold.",
+    )
+
+
+@exercise("12.odds")
+def _odds(rng: RandomState) -> Number:
+    sensitivity, specificity, prior = rng.randint([60, 80, 10], [96, 97, 36]) / 100
+    c = at_rates(sensitivity, 1 - specificity, prior)
+    return Number(
+        f"A test has sensitivity {sensitivity:g} and specificity {specificity:g}. Before it, a "
+        f"patient's risk is {prior:g}. The test is positive. What is the risk now?",
+        c.precision,
+        given={"sensitivity": sensitivity, "specificity": specificity, "prior": prior},
+        counts=c,
+        mistakes=[
+            Mistake(
+                "odds for share",
+                c.tp / c.fp,
+                "the posterior odds. Turn them back into a probability.",
+            ),
+            Mistake(
+                "a probability multiplied by LR",
+                prior * c.lr_positive,
+                "the risk times LR+. A likelihood ratio multiplies the odds.",
+            ),
+            Mistake(
+                "prevalence ignored",
+                at_rates(sensitivity, 1 - specificity).precision,
+                "the result for a prior risk of a half.",
+            ),
+            Mistake(
+                "LR− for LR+", c.false_omission_rate, "the risk after a negative test, by LR−."
+            ),
+        ],
+        slips=slips.posterior(sensitivity, specificity, prior),
+        hints=["LR+ is TPR/FPR, and FPR is 1 − specificity.", "Go to odds, multiply, and go back."],
+        explanation="Prior odds × LR+ are the posterior odds o, and the risk is o/(1 + o).",
+    )
+
+
+@exercise("12.function")
+def _function(rng: RandomState) -> Function:
+    risks = np.sort(rng.permutation(9)[:4] + 1) / 10
+    return Function(
+        "A model was trained where the prevalence was `trained`, and is used where it is `real`. "
+        "Write `corrected(risks, trained, real)`, which returns the risks for that use. `risks` is "
+        "a numpy array.",
+        slips.corrected,
+        cases={
+            "balanced training": (risks, 0.5, int(rng.randint(2, 9)) / 100),
+            "enriched training": (risks, 0.3, 0.1),
+            "the same prevalence": (risks, 0.2, 0.2),
+            "a risk of 0": (np.array([0.0, 0.5]), 0.5, 0.2),
+        },
+        mistakes=[
+            Mistake(
+                "a probability multiplied by LR",
+                lambda p, trained, real: p * real / trained,
+                "That scales the risks. It is their odds that scale, by a ratio of odds.",
+            ),
+            Mistake(
+                "priors swapped",
+                lambda p, trained, real: slips.corrected(p, real, trained),
+                "That corrects the wrong way. Divide the training odds out.",
+            ),
+            Mistake(
+                "balanced training assumed",
+                lambda p, trained, real: slips.corrected(p, 0.5, real),
+                "That holds only if the classes were equally large in training.",
+            ),
+        ],
+        slips=slips.CORRECTED,
+        hints=[
+            "A risk's odds are the training odds times a likelihood ratio.",
+            "Keep the likelihood ratio, multiply it by the real odds, and go back to a risk.",
+        ],
+        explanation="On the logit scale this is one shift, the same for every patient.",
+    )
+
+
+@exercise("12.benefit")
+def _benefit(rng: RandomState) -> Number:
+    c, threshold = draw_counts(rng), int(rng.choice([15, 20, 25, 30, 35])) / 100
+    weight = threshold / (1 - threshold)
+    return Number(
+        f"Patients are treated if their risk is above {threshold:.0%}. That gives TP {c.tp}, FP "
+        f"{c.fp}, FN {c.fn} and TN {c.tn}. What is the net benefit?",
+        c.net_benefit(threshold),
+        given=cells(c) | {"threshold": threshold},
+        tolerance=0.001,
+        mistakes=[
+            Mistake(
+                "the threshold for its odds",
+                (c.tp - threshold * c.fp) / c.n,
+                "what you get with the threshold itself as the weight. The weight is its odds.",
+            ),
+            Mistake(
+                "exchange rate inverted",
+                (c.tp - c.fp / weight) / c.n,
+                "what you get with the weight upside down. At a low threshold, a false alarm "
+                "weighs little.",
+            ),
+            Mistake(
+                "rates for shares of all",
+                c.tpr - weight * c.fpr,
+                "TPR less the weighted FPR. Both counts are divided by all the patients.",
+            ),
+            Mistake("false alarms left out", c.tp / c.n, "the benefit, with no harm taken off."),
+            Mistake(
+                "a count for a rate",
+                c.tp - weight * c.fp,
+                "the net number of true positives. Net benefit is per patient.",
+            ),
+        ],
+        slips=slips.net_benefit(c, threshold),
+        hints=["What does one false alarm weigh, in found cases?", "The weight is t/(1 − t)."],
+        explanation="It is (TP − FP × t/(1 − t))/n: found cases per patient, less the harm.",
+    )
