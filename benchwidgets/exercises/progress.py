@@ -11,6 +11,7 @@ from typing import Any
 
 import ipywidgets
 
+from ..hosts import Displayed
 from ..panels.kit.frame import Frame
 from ..panels.kit.panel import Group, Panel, close_tree
 from ..panels.kit.upload import Upload
@@ -45,7 +46,7 @@ _STYLE = """<style>
 </style>"""
 
 
-class _FileView(ipywidgets.VBox):
+class _FileView(Displayed):
     """Follows the answer file, which other notebooks write too, and restores a copy into it."""
 
     def __init__(self, portfolio: Portfolio, *beside_restore: ipywidgets.Widget) -> None:

@@ -58,7 +58,8 @@ work.check("08.seed")
 # - **Leave-one-out** is K-fold with one row to a fold.
 #
 # **Predict:** under which of them is every row tested exactly once? The diagram starts with
-# $K = 4$. Choose each **Scheme**, and follow one row through the splits.
+# $K = 4$, and its rows sorted by fold. Set **Draw rows** to "as in the data", choose each
+# **Scheme**, and follow one row through the splits.
 
 # %%
 cv = bw.CVVisualizer(BernoulliNB(), X, y, cv=4, pos_label="promoter", show="options")
@@ -202,6 +203,16 @@ work.ask("08.spread")
 answer = "The folds' errors are not independent"
 # END SOLUTION
 work.check("08.spread", answer)
+
+# %% [markdown]
+# For the same reason, a plain t-test on two models' folds finds too many differences. Nadeau and
+# Bengio's *corrected* t-test allows for the shared rows. Both models must have the same splits.
+
+# %%
+from sklearn.linear_model import LogisticRegression
+
+bayes, logistic = (resampling.evaluate(m, X, y) for m in (BernoulliNB(), LogisticRegression()))
+resampling.compare_splits(bayes, logistic, "error")
 
 # %% [markdown]
 # ## In scikit-learn

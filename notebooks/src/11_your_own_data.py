@@ -253,6 +253,7 @@ bw.Workbench()
 work.progress()
 
 # %% [markdown]
-# That is the whole course. Download your answers, if you are on Binder or are to hand them in.
+# Open [12 Probabilities and decisions](12_probabilities.ipynb), and close this one with **File ▸
+# Close and Shut Down Notebook**.
 #
 # *Data: splice sites by Towell, Noordewier and Shavlik (UCI repository, CC BY 4.0).*
