@@ -3,10 +3,9 @@
 import json
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from math import inf
 from time import thread_time
 from typing import Any
@@ -14,16 +13,14 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
-from ...state.base import rehearsal
 from ..kit.controls import Slider
 from ..kit.frame import Frame
 from ..kit.grips import Grips
-from ..kit.messages import diverted
 from ..kit.panel import NotRecordableError, Panel, models_in
 from ..kit.plot import Plot
 from ..kit.sections import Unfolded
+from .offstage import Trait, offstage
 
-Trait = tuple[ipywidgets.Widget, str]
 _STOPS_TO_JUDGE_BY = 8  # the first few are slowed by caches that have to fill
 
 
@@ -68,9 +65,9 @@ def record(slider: Slider, frames: Sequence[Frame], budget: Budget) -> Film | No
     No observer hears of it, and the state and the panels end as they began.
     """
     take = _Take(slider, frames, budget)
-    with take.offstage():
+    with offstage(frames) as changed, take.directing():
         try:
-            return take.run()
+            return take.run(changed)
         except Exception:  # moves then go through the kernel, where any failure is shown
             return None
 
@@ -92,35 +89,22 @@ class _Take:
         self._slider, self._frames, self._budget = slider, frames, budget
         self._panels = [panel for frame in frames for panel in frame.walk()]
         self._n_stops, self._stop = len(slider.stops()), 0
-        self._changed: dict[Trait, None] = {}  # a set that keeps the order in which they were set
         self._spent: dict[Panel, float] = defaultdict(float)
         self._sections = [
             p for p in self._panels if isinstance(p, Unfolded) and slider not in p.walk()
         ]
         self._left_out = [s for s in self._sections if s.is_costly and budget.a_section < inf]
-        widgets = [widget for frame in frames for widget in models_in(frame.widget)]
-        self._opening = {(w, name): getattr(w, name) for w in widgets for name in w.keys}
 
     @contextmanager
-    def offstage(self) -> Iterator[None]:
-        """Send nothing meanwhile, and then only what did not come back to where it was."""
-        with ExitStack() as silence:
-            for widget in dict.fromkeys(widget for widget, _ in self._opening):
-                silence.enter_context(diverted(widget, partial(self._note, widget)))
-            with ExitStack() as rehearsals:
-                for state in dict.fromkeys(s for frame in self._frames for s in frame.states):
-                    rehearsals.enter_context(rehearsal(state))
-                for panel in self._panels:
-                    panel.director = self._direct
-                    rehearsals.callback(setattr, panel, "director", None)
-                yield
-            for frame in self._frames:
-                frame.draw()
-        for widget, name in self._changed:
-            if not _same(getattr(widget, name), self._opening[widget, name]):
-                widget.send_state(name)
+    def directing(self) -> Iterator[None]:
+        """Have every panel drawn through `_direct` meanwhile."""
+        with ExitStack() as directors:
+            for panel in self._panels:
+                panel.director = self._direct
+                directors.callback(setattr, panel, "director", None)
+            yield
 
-    def run(self) -> Film:
+    def run(self, changed: Mapping[Trait, Any]) -> Film:
         started, opening, settings = thread_time(), settings_of(self._frames), set[str]()
         tracks: dict[Trait, list[Any]] = {}
         knobs: dict[Grips, list[Any]] = {grips: [] for grips in _all_grips(self._frames)}
@@ -130,8 +114,8 @@ class _Take:
             settings |= moved(opening, self._frames)
             for frame in self._frames:
                 frame.draw()
-            for trait in self._changed:
-                tracks.setdefault(trait, [self._opening[trait]] * stop).append(getattr(*trait))
+            for trait, before in changed.items():
+                tracks.setdefault(trait, [before] * stop).append(getattr(*trait))
             for grips, places in knobs.items():
                 places.append(_points(*grips.knobs))
             if self._overruns(thread_time() - started, self._budget.whole):
@@ -156,9 +140,6 @@ class _Take:
             },
             self._left_out,
         )
-
-    def _note(self, widget: ipywidgets.Widget, names: list[str]) -> None:
-        self._changed.update({(widget, name): None for name in names})
 
     def _direct(self, panel: Panel) -> None:
         """Draw a panel, and leave a section out once it proves too slow or too much."""
@@ -188,12 +169,6 @@ def _points(x: Any, y: Any) -> list[list[float]]:
     """Write each point as [x, y], or as [x] if any height will do."""
     pairs = np.round(np.column_stack([x, y]), 4).tolist()
     return [pair[:1] if np.isnan(pair[1]) else pair for pair in pairs if np.isfinite(pair[0])]
-
-
-def _same(a: Any, b: Any) -> bool:
-    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-        return a.shape == b.shape and a.tobytes() == b.tobytes()
-    return type(a) is type(b) and bool(a == b)
 
 
 def _distinct(
