@@ -1,25 +1,38 @@
 """What every widget can do: link, export and close."""
 
+from __future__ import annotations
+
+import os
 import warnings
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import ipywidgets
 
+from ..hosts import Displayed
+from ..metrics.arrays import positive_number
+from ..pages.page import document, embedded, record_controls
 from ..panels.kit.frame import Frame
 from ..panels.kit.panel import Panel, close_tree
+from ..panels.kit.plot import Plot
+from ..panels.kit.readouts import Notices
+from ..panels.kit.survey import survey
 from ..panels.playback.projector import project
-from ..saving import save
-from ..state.base import State
+from ..saving import replacing, save
+from ..state.base import State, choose
 from ..state.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 S = TypeVar("S", bound=State)
 
 
-class Widget(ipywidgets.VBox, Generic[S]):
+class Widget(Displayed, Generic[S]):
     """A box of panels that follow a state."""
 
     _state_type: ClassVar[type[State]]
@@ -66,25 +79,116 @@ class Widget(ipywidgets.VBox, Generic[S]):
         """Say what the controls are set to, since a picture has none."""
         return ""
 
+    def _settle(self) -> None:
+        """Finish any work that the state has still to do, before it is exported."""
+
     @property
     def state(self) -> S:
         """What the widget shows. Read it, set it, or share it with `from_state`."""
         return self._state
 
-    def savefig(self, path: str | PathLike[str], *, dpi: float = 200) -> None:
+    @property
+    def figures(self) -> tuple[str, ...]:
+        """The names that `plot` and `savefig` take, those of folded sections included."""
+        with survey(frame_of(self)) as panels:
+            return tuple(_plots(panels))
+
+    def plot(self, name: str, ax: Axes | None = None) -> Axes:
+        """Draw one figure with matplotlib, in data units and in the style of your rcParams.
+
+        Parameters
+        ----------
+        name : str
+            One of `figures`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default, in a new pyplot figure.
+
+        Returns
+        -------
+        matplotlib Axes
+            Any notes that qualify the figure are beneath it, in a text whose gid is "notes".
+
+        Examples
+        --------
+        >>> import benchwidgets as bw
+        >>> from matplotlib.figure import Figure
+        >>> left, right = Figure(layout="constrained").subplots(1, 2)
+        >>> bw.ROCExplorer.example().plot("roc", ax=right).get_xlim() == (0, 1)
+        True
+        """
+        from matplotlib.axes import Axes  # matplotlib is slow to import
+
+        from ..panels.kit.figure import draw_figure, inches_for
+
+        if not (ax is None or isinstance(ax, Axes)):
+            raise TypeError(f"ax must be one matplotlib Axes, not a {type(ax).__name__}.")
+        with self._figure(name) as (plot, notes):
+            if ax is None:
+                from matplotlib import pyplot
+
+                ax = pyplot.figure(figsize=inches_for(plot, notes), layout="constrained").gca()
+            draw_figure(plot, notes, ax)
+        return ax
+
+    def savefig(
+        self, path: str | PathLike[str], *, figure: str | None = None, dpi: float = 200
+    ) -> None:
         """Save a picture of the widget as it is now, replacing any file at `path`.
 
         Parameters
         ----------
         path : str or Path
             A file name that ends in .png, .svg or .pdf.
+        figure : str, optional
+            One of `figures`, to save alone, as `plot` draws it. By default, the whole widget.
         dpi : float, default 200
             The resolution of a PNG; 100 is the size on screen.
         """
         file_format = Path(path).suffix.lower().removeprefix(".")
         if file_format not in ("png", "svg", "pdf"):
             raise ValueError(f"Cannot save {str(path)!r}. End the name in .png, .svg or .pdf.")
-        save(path, self._picture(file_format, dpi))
+        dpi = positive_number(dpi, "dpi")
+        if figure is None:
+            return save(path, self._picture(file_format, dpi))
+        from ..panels.kit.picture import render_one
+
+        with self._figure(figure) as (plot, notes):
+            return save(path, render_one(plot, notes, file_format, dpi))
+
+    def save_html(
+        self, path: str | PathLike[str], controls: str | Iterable[str] | None = None
+    ) -> None:
+        """Save a web page that moves with no kernel or network, replacing any file at `path`.
+
+        Parameters
+        ----------
+        path : str or Path
+            A file name that ends in .html.
+        controls : str or list of str, optional
+            The labels of further sliders, lists and check boxes to record, such as "Prevalence".
+            The main slider and the list of models are recorded too, if they fit. Other controls
+            are shown as values, and with ``[]`` all are.
+
+        Raises
+        ------
+        ValueError
+            If `controls` make over 15,000 combinations or 5 MB. It says which to leave out.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> import benchwidgets as bw
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     bw.RiskExplorer.example().save_html(f"{folder}/risk.html")
+        """
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"Cannot save {str(path)!r}. End the name in .html.")
+        with replacing(path) as draft:  # first, so that a wrong folder is reported at once
+            recording, left_out = record_controls(frame_of(self), controls, self._settle)
+            page = document(recording, type(self).__name__)
+            draft.write_bytes(page.encode(errors="replace"))
+        if left_out:
+            warnings.warn(left_out, stacklevel=2)
 
     def close(self) -> None:
         """Free everything that the widget made. Its state, and linked widgets, go on working."""
@@ -101,16 +205,35 @@ class Widget(ipywidgets.VBox, Generic[S]):
         frame.draw()  # raises, rather than picture stale numbers
         return render(frame.shown(), self._caption(), file_format, dpi)
 
+    @contextmanager
+    def _figure(self, name: str) -> Iterator[tuple[Plot, list[str]]]:
+        """Give the plot that has this name, drawn, and the notes that qualify it."""
+        frame = frame_of(self)
+        choose(name, "The figure", self.figures)
+        self._settle()
+        frame.draw()  # raises, rather than picture stale numbers
+        with survey(frame) as sections:
+            plot = _plots(sections)[name]
+            plot.refresh()
+            near = (panel for panel, fold in sections.items() if fold in (None, sections[plot]))
+            notices = [line for p in near if isinstance(p, Notices) for line in p.sentences()]
+            yield plot, [self._caption(), *notices]
+
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         from ..panels.kit.picture import with_a_palette
 
         if self._frame is None:
             return {"text/plain": f"{type(self).__name__} (closed)"}
+        if _displays_as_a_page():
+            recording, _ = record_controls(self._frame, None, self._settle)
+            bundle = {"text/plain": repr(self), "text/html": embedded(recording)}
+        else:
+            bundle = super()._repr_mimebundle_(**kwargs)
         with warnings.catch_warnings():
             # The live widget has the browser's fonts, so a warning beside it would mislead.
             warnings.filterwarnings("ignore", "Glyph .* missing")
             picture = b64encode(with_a_palette(self._picture("png", dpi=90))).decode()
-        return {**super()._repr_mimebundle_(**kwargs), "image/png": picture}
+        return {**bundle, "image/png": picture}
 
     def __setattr__(self, name: str, value: Any) -> None:
         state = self.__dict__.get("_state")
@@ -122,6 +245,15 @@ class Widget(ipywidgets.VBox, Generic[S]):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.state!r})"
+
+
+def _plots(panels: Iterable[Panel]) -> dict[str, Plot]:
+    return {panel.name: panel for panel in panels if isinstance(panel, Plot)}
+
+
+def _displays_as_a_page() -> bool:
+    wanted = os.environ.get("BENCHWIDGETS_DISPLAY", "").strip().lower() or "widget"
+    return choose(wanted, "BENCHWIDGETS_DISPLAY", ("widget", "html")) == "html"
 
 
 def frame_of(widget: Widget[Any]) -> Frame:

@@ -5,20 +5,39 @@ import gc
 import io
 import weakref
 
-import bqplot
 import ipywidgets
 import PIL.Image
 import pytest
 from matplotlib.figure import Figure
 
 import benchwidgets as bw
-from benchwidgets.panels.kit.replay import replay
+from benchwidgets.panels.kit.plot import Plot
+from benchwidgets.panels.kit.survey import survey
 from benchwidgets.widgets.base import Widget
 from tests.support import failure, open_models, text
 
 EXPORTED = [getattr(bw, name) for name in bw.__all__]
 WIDGETS = [kind for kind in EXPORTED if isinstance(kind, type) and issubclass(kind, Widget)]
 pytestmark = pytest.mark.parametrize("kind", WIDGETS, ids=lambda kind: kind.__name__)
+
+# Released names, which are promised for good.
+FIGURES = {
+    "BoundaryExplorer": "boundary roc matrix prevalence against_threshold",
+    "CVVisualizer": "splits values curves class_matrix",
+    "CalibrationExplorer": "calibration",
+    "ConfusionWidget": "scores matrix prevalence against_threshold lead",
+    "DecisionCurveExplorer": "decision_curve",
+    "MulticlassExplorer": "matrix class_matrix roc calibration loss",
+    "PRExplorer": "scores pr prevalence against_threshold lead",
+    "ROCBuilder": "scores curve pairs",
+    "ROCExplorer": "scores roc prevalence against_threshold lead",
+    "RegressionExplorer": "predictions residuals sums",
+    "ResamplingLab": "estimates",
+    "RiskExplorer": "model risks",
+    "ScoreSimulator": "scores roc",
+    "ThresholdDashboard": "scores matrix roc pr prevalence against_threshold lead",
+    "Workbench": "scores matrix roc pr prevalence against_threshold lead",
+}
 
 
 def unfold_everything(widget):
@@ -43,6 +62,20 @@ def test_savefig_writes_each_format_and_refuses_others(kind, tmp_path):
         unfold_everything(widget)
     with pytest.raises(ValueError, match=r"\.png, \.svg or \.pdf"):
         widget.savefig(tmp_path / "figure.doc")
+
+
+def test_each_figure_can_be_drawn_alone_folded_or_not(kind):
+    widget = kind.example()
+    n_models, shown, names = len(open_models()), text(widget), widget.figures
+    assert set(FIGURES[kind.__name__].split()) <= set(names)
+    for name in names:
+        axes = Figure().subplots()
+        assert widget.plot(name, axes) is axes
+        assert axes.has_data()
+    assert (len(open_models()), text(widget)) == (n_models, shown)
+    unfold_everything(widget)
+    with survey(widget._frame) as panels:
+        assert tuple(panel.name for panel in panels if isinstance(panel, Plot)) == names
 
 
 def test_close_frees_every_model_and_spares_linked_widgets(kind):
@@ -71,8 +104,6 @@ def test_mistakes_are_refused(kind):
         kind.from_state("state")
     with pytest.raises(ValueError, match="show"):
         kind.from_state(state, show="nonsense")
-    with pytest.raises(TypeError, match="cannot draw a Pie"):
-        replay(bqplot.Figure(marks=[bqplot.Pie()]), Figure().subplots())
 
 
 def test_closed_widgets_leave_nothing_behind(kind, request):

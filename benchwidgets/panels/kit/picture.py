@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib.style
 import PIL.Image
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
@@ -15,10 +16,11 @@ from matplotlib.textpath import TextToPath
 from matplotlib.transforms import Affine2D
 
 from . import theme
+from .figure import draw_figure, inches_for
 from .panel import Panel
 from .plot import LegendKey, Plot
 from .readouts import Equation, Notices, Readings, Run, TableCard
-from .replay import LINE_STYLES, PIXELS_PER_INCH, POINTS, replay
+from .replay import LINE_STYLES, PIXELS_PER_INCH, POINTS, Pen, printable, replay
 from .theme import on_paper
 
 _Card = Plot | Readings | TableCard | Equation
@@ -33,10 +35,22 @@ def render(panels: Iterable[Panel], caption: str, file_format: str, dpi: float) 
     with matplotlib.style.context(["default", _STYLE]):
         page = _Page()
         page.lay_out(list(panels), caption)
-        buffer = BytesIO()
-        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(file_format)
-        page.figure.savefig(buffer, format=file_format, dpi=dpi, metadata=undated)
-        page.figure.clear()  # a figure refers to itself, and would linger in memory
+        return _file(page.figure, file_format, dpi)
+
+
+def render_one(plot: Plot, notes: Sequence[str], file_format: str, dpi: float) -> bytes:
+    """Return a picture of one plot, in the style of the caller's rcParams."""
+    with matplotlib.style.context([_STYLE, {"savefig.bbox": "tight"}]):
+        figure = Figure(inches_for(plot, notes), layout="constrained")
+        draw_figure(plot, notes, figure.subplots())
+        return _file(figure, file_format, dpi)
+
+
+def _file(figure: Figure, file_format: str, dpi: float) -> bytes:
+    buffer = BytesIO()
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(file_format)
+    figure.savefig(buffer, format=file_format, dpi=dpi, metadata=undated)
+    figure.clear()  # a figure refers to itself, and would linger in memory
     return buffer.getvalue()
 
 
@@ -82,7 +96,9 @@ class _Page:
                 (plot_width - margin["left"] - margin["right"]) / width,
                 (plot_height - margin["top"] - margin["bottom"]) / height,
             )
-            replay(plot.figure, self.figure.add_axes(box, facecolor="none"), plot.halo)
+            axes = self.figure.add_axes(box, facecolor="none")
+            replay(plot, axes, Pen())
+            _set_axes(plot, axes)
 
     def _card(self, card: _Card, x: float, y: float) -> float:
         title, width = card.title if isinstance(card, Plot) else card.title(), _width(card)
@@ -213,7 +229,7 @@ class _Page:
         self.figure.text(
             x,
             y,
-            text,
+            printable(text),
             transform=self._pixels,
             size=size * POINTS,
             color=on_paper(colour),
@@ -233,12 +249,28 @@ class _Page:
         self.figure.add_artist(artist)
 
 
+def _set_axes(plot: Plot, axes: Axes) -> None:
+    """Give axes the ticks and labels that the plot has on screen."""
+    axes.set(xlim=(0, 1), ylim=(0, 1))
+    axes.spines[:].set(visible=False, color=on_paper(theme.FAINT))
+    for source, target in zip(plot.figure.axes, (axes.xaxis, axes.yaxis), strict=True):
+        target.set_visible(source.visible)
+        axes.spines[source.side].set_visible(source.visible)
+        target.set_ticks(source.tick_values, [*map(printable, source.tick_labels.values())])
+        target.set_tick_params(
+            labelsize=14 * POINTS, labelcolor=on_paper(theme.MUTED), color=on_paper(theme.FAINT)
+        )
+        target.set_label_text(printable(source.label), size=15 * POINTS, color=on_paper(theme.INK))
+        if source.grid_lines != "none":
+            target.grid(color=on_paper(theme.GRID), linewidth=POINTS)
+
+
 def _ems(runs: Sequence[Run]) -> float:
     """Return the width of text, spaces at its ends included, in units of its font's size."""
 
     def measured(text: str, is_bold: bool) -> float:
         font = FontProperties(size=1, weight="bold" if is_bold else "normal")
-        return TextToPath().get_text_width_height_descent(f"|{text}|", font, False)[0]
+        return TextToPath().get_text_width_height_descent(f"|{printable(text)}|", font, False)[0]
 
     return sum(measured(text, bool(colour)) - measured("", bool(colour)) for text, colour in runs)
 

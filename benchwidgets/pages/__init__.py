@@ -1,0 +1,1 @@
+"""A widget as HTML that moves without a kernel or a network."""

@@ -1,0 +1,122 @@
+"""What a saved page holds. tests/browser/test_pages.py plays it."""
+
+import base64
+import gzip
+import json
+import re
+
+import bqplot
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.dummy import DummyClassifier
+
+import benchwidgets as bw
+from benchwidgets.pages import page, recording
+from benchwidgets.pages.svg import to_svg
+from tests.support import open_models, text
+
+Y, SCORES = [0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.35, 0.6, 0.7, 0.9]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(widget, controls=None):
+        widget.save_html(tmp_path / "page.html", controls)
+        return (tmp_path / "page.html").read_text(encoding="utf-8")
+
+    return save
+
+
+def film(html):
+    [packed] = re.findall(r'parentElement, "(.*?)"', html)
+    return json.loads(gzip.decompress(base64.b64decode(packed)))
+
+
+def recorded(html):
+    return re.findall(r'data-control="\d+" aria-label="(.*?)"', html)
+
+
+def test_a_dashboard_is_small_whatever_its_rows(saved):
+    rng = np.random.default_rng(0)
+    y = rng.random(100_000) < 0.3
+    models = {name: 1 / (1 + np.exp(-rng.normal(y * i))) for i, name in enumerate("abc", 1)}
+    assert len(saved(bw.ThresholdDashboard(y, models)).encode()) < 500_000
+    assert len(saved(bw.ThresholdDashboard(y, models["a"])).encode()) < 300_000
+
+
+def test_saving_leaves_no_trace(saved):
+    widget = bw.RiskExplorer(n=20)
+    linked, heard = bw.RiskExplorer.from_state(widget.state), []
+    widget.state.observe(heard.append)
+    before = text(widget), text(linked), widget.state.trait_values(), len(open_models())
+    assert recorded(saved(widget, "Experiment")) == ["Experiment", "Complexity"]
+    assert (text(widget), text(linked), widget.state.trait_values(), len(open_models())) == before
+    assert heard == []
+    widget.state.complexity = 7
+    assert text(widget) == text(linked) != before[0]
+
+
+def test_controls_are_named_by_label_or_setting_even_in_a_folded_section(saved):
+    widget = bw.ConfusionWidget(Y, {"a": SCORES, "b": SCORES[::-1]})
+    assert recorded(saved(widget)) == ["Threshold", "Model"]
+    assert recorded(saved(widget, [])) == []
+    assert recorded(saved(widget, "matrix_layout")) == ["Threshold", "Model", "Layout"]
+    assert recorded(saved(widget, ["measure"])) == ["Threshold", "Model", "Measure"]
+    assert widget._view.shown == frozenset()
+
+
+def test_it_holds_no_identifier_that_is_not_shown(saved):
+    truth = pd.Series(Y, index=[f"patient-{i}" for i in range(6)])
+    for show in ((), "samples"):
+        html = saved(bw.ConfusionWidget(truth, SCORES, show=show))
+        found = set(re.findall(r"patient-\d", html + json.dumps(film(html))))
+        assert found == ({"patient-0", "patient-1", "patient-3"} if show else set())
+
+
+def test_each_stop_of_a_cross_validation_is_fitted(saved):
+    widget = bw.CVVisualizer(DummyClassifier(), np.zeros((12, 1)), Y * 2, show="split")
+    widget.state.split = 5
+    pieces = "".join(film(saved(widget))["pieces"])
+    assert all(f"over {k} splits" in pieces for k in range(2, 7))
+    assert "bw-failure" not in pieces
+    assert (len(widget.state.splits), widget.state.split) == (5, 5)
+
+
+def test_too_many_combinations_are_refused_before_anything_is_drawn(saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(page, "record", None)
+    (tmp_path / "page.html").write_text("kept")
+    with pytest.raises(ValueError, match=r"at most 15,000\. Leave out 'Positives'\.$"):
+        saved(bw.ScoreSimulator(), ["Separation", "Positives' spread", "n_positive"])
+    assert (tmp_path / "page.html").read_text() == "kept"
+
+
+def test_too_many_bytes_are_refused_unless_nobody_asked_for_them(saved, monkeypatch):
+    monkeypatch.setattr(recording, "MOST_BYTES", 100)
+    widget = bw.ROCExplorer(Y, SCORES)
+    with pytest.raises(ValueError, match=r"MB.*Leave out 'Threshold'"):
+        saved(widget, "Threshold")
+    with pytest.warns(UserWarning, match="shows 'Threshold' only as a value"):
+        assert recorded(saved(widget)) == []
+
+
+def test_mistakes_are_refused(saved, tmp_path):
+    widget = bw.ROCExplorer(Y, SCORES)
+    with pytest.raises(ValueError, match=r"no slider or list 'prevalance'.*Try 'Prevalence'"):
+        saved(widget, "prevalance")
+    with pytest.raises(TypeError, match="labels of sliders"):
+        saved(widget, True)
+    with pytest.raises(ValueError, match=r"End the name in \.html"):
+        widget.save_html(tmp_path / "page.pdf")
+    with pytest.raises(TypeError, match="cannot draw a Pie"):
+        to_svg(bqplot.Pie())
+
+
+def test_widgets_display_as_pages_only_when_asked(monkeypatch):
+    widget, live = bw.ROCExplorer(Y, SCORES), "application/vnd.jupyter.widget-view+json"
+    assert set(widget._repr_mimebundle_()) == {"text/plain", "image/png", live}
+    monkeypatch.setenv("BENCHWIDGETS_DISPLAY", "html")
+    assert set(widget._repr_mimebundle_()) == {"text/plain", "image/png", "text/html"}
+    monkeypatch.setenv("BENCHWIDGETS_DISPLAY", "page")
+    with pytest.raises(ValueError, match="BENCHWIDGETS_DISPLAY must be"):
+        widget._repr_mimebundle_()
