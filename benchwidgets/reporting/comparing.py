@@ -54,5 +54,6 @@ def _table(
     if used:
         sentences += [f"By {' or '.join(name_test(m, n_resamples) for m in used)}.", _FIXED]
     if any("bootstrap" in method for method in used):
-        sentences.append(f"No p can be below 2/{n_resamples + 1:,}.")
+        holm = f", nor Holm’s below {len(results)} times that" if len(results) > 1 else ""
+        sentences.append(f"No p can be below 2/{n_resamples + 1:,}{holm}.")
     return TableContent(header, body, note=notes.after(*sentences))

@@ -158,3 +158,11 @@ def test_many_classes_agree_with_scikit_learn():
     assert rule["cross_entropy"] is None
     assert "needs probabilities" in words(made.to_html())
     assert len(figure_texts(made.to_html())) == 2
+
+
+def test_calls_of_many_classes_may_all_be_wrong_in_a_subgroup():
+    table = {"truth": list("xxyyzz"), "a": list("yyyyzz"), "b": list("zzyxzz"), "s": list("uuvvvv")}
+    made = bw.report(pd.DataFrame(table), "truth", ["a", "b"], task="multiclass", by="s")
+    parts = made.to_dict()["subgroups"].values()
+    assert [part["comparisons"][0]["accuracy"]["difference"] for part in parts] == [0, 0.25]
+    assert "entropy" not in words(made.to_html())

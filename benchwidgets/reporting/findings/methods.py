@@ -138,8 +138,7 @@ def _multiclass(found: Found) -> Iterator[str]:
         "and macro F1 are the means of recall and F1 over the classes that some sample truly has, "
         "each taken against the rest."
     )
-    classes = (each for model in found["models"].values() for each in model["per_class"].values())
-    if any(each["calibration"] for each in classes):
+    if not found["calls_only"]:
         yield (
             "Where a model gives probabilities, its call is the most probable class, and its "
             "cross-entropy is the mean negative natural logarithm of the true class’s "

@@ -26,13 +26,16 @@ def multiclass_findings(brief: Brief, state: MulticlassState) -> Found:
     def test(a: str, b: str, key: str) -> Comparison:
         one, other = models[a], models[b]
         if key == "accuracy" and brief.groups is None:
-            return compare_calls(one.true, one.called, other.called, brief.level)
+            # As right or wrong, since in a small subgroup no call need be of a true class.
+            right = [calls.called == calls.true for calls in (one, other)]
+            return compare_calls(np.ones_like(right[0]), right[0], right[1], brief.level)
         if key == "cross_entropy" and (one.table is None or other.table is None):
             return no_test(nan, brief.level, "none", _NO_PROBABILITIES)
         return resampling.difference(_of_rows(one, key), _of_rows(other, key))
 
     return {
         "classes": list(state.classes),
+        "calls_only": all(calls.table is None for calls in models.values()),
         "models": {name: _model(brief, calls) for name, calls in models.items()},
         "comparisons": compare_models(state.models, ("accuracy", "cross_entropy"), test),
     }

@@ -43,15 +43,17 @@ _SHOWN = {
         (*AREAS, "accuracy"),
         ("roc_auc", *_RATES, "oe_ratio", "slope"),
     ),
-    "calls": Shown(_COUNTED, ("accuracy",), ("accuracy", *_RATES, "npv")),
+    "binary calls": Shown(_COUNTED, ("accuracy",), ("accuracy", *_RATES, "npv")),
     "multiclass": Shown(_OF_CLASSES, ("accuracy", "cross_entropy"), _OF_CLASSES),
+    "multiclass calls": Shown(_OF_CLASSES[:-1], ("accuracy",), _OF_CLASSES[:-1]),
     "regression": Shown(("r2", "rmse", "mae"), ("rmse", "mae"), ("mae", "rmse", "r2")),
 }
 
 
 def shown_in(found: Found) -> Shown:
     """Return the measures of a report's task."""
-    return _SHOWN["calls" if found.get("calls_only") else found["task"]]
+    kind = found["task"]
+    return _SHOWN[f"{kind} calls" if found.get("calls_only") else kind]
 
 
 def name_of(key: str) -> str:

@@ -44,7 +44,7 @@ def _float(caption: str, table: TableContent, body: Sequence[Sequence[str]]) -> 
     first, *others = table.header
     # The first column takes the room that the widest cells of the others leave, in em.
     widest = [max(len(row[i]) for row in body) for i in range(1, len(table.header))]
-    room = sum(0.49 * max(n, min(len(h), _SHORT)) + 1 for n, h in zip(widest, others, strict=True))
+    room = sum(0.5 * max(n, min(len(h), _SHORT)) + 1 for n, h in zip(widest, others, strict=True))
     header = [_text(first), *map(_heading, others, widest)]
     rows = ([f"\\raggedright {_text(row[0])}", *map(_text, row[1:])] for row in body)
     lines = [
