@@ -2,13 +2,15 @@
 
 import re
 
-# What a spreadsheet takes for a formula, a number, a truth value or a date.
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# A formula, a truth value, a number, a date or a time.
 _NOT_TEXT = re.compile(
-    r"[\W\d]|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ./-]*\d",
+    rf"\W|(true|false)$|{_MONTH}[ ./-]*\d|\d[\d\W]*(e[+-]?\d+|[ap]m?|{_MONTH}[\d\W]*)?$",
     re.IGNORECASE,
 )
+_KEPT_AS_TYPED = re.compile(r"[1-9][0-9]{0,14}|0")  # a spreadsheet holds 15 digits
 
 
 def as_text(cell: str) -> str:
-    """Put an apostrophe before text that would be taken for something else."""
-    return f"'{cell}" if _NOT_TEXT.match(cell) else cell
+    """Put an apostrophe before text that a spreadsheet would run or rewrite."""
+    return f"'{cell}" if _NOT_TEXT.match(cell) and not _KEPT_AS_TYPED.fullmatch(cell) else cell

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..metrics import Predictions
 from ..metrics.arrays import Bools
+from ..metrics.uncertainty import affordable_resamples
 from ..state.explorers import Explorer, explorer_of
 from ..state.threshold import ThresholdState, lower_models
 from ..tables.samples import FilePredictions, Origin, Samples
@@ -39,6 +40,12 @@ class Brief:
     def groups(self) -> NDArray[Any] | None:
         """What intervals and tests resample, if not rows."""
         return self.samples.groups if self.by_group else None
+
+    @property
+    def n_resamples(self) -> int:
+        """How many resamples an interval gets. Those of two classes cost far less than others."""
+        cost = 1 if self.samples.task == "binary" else 5
+        return affordable_resamples(cost * len(self.samples.truth))
 
     def of_subgroup(self, rows: Bools) -> Self:
         """Return the same question about some of the rows."""

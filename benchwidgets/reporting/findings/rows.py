@@ -11,7 +11,6 @@ from ...metrics import Comparison
 from ...metrics.arrays import Ints
 from ...metrics.bootstrap import rows_difference, rows_interval
 from ...metrics.subgroups import no_test
-from ...metrics.uncertainty import affordable_resamples
 from ..brief import Brief
 from .plain import Found, as_data, no_interval
 
@@ -40,5 +39,5 @@ class RowResampling:
 
     @property
     def _options(self) -> dict[str, Any]:
-        n_resamples = affordable_resamples(len(self._rows))
-        return {"groups": self.brief.groups, "level": self.brief.level, "n_resamples": n_resamples}
+        brief = self.brief
+        return {"groups": brief.groups, "level": brief.level, "n_resamples": brief.n_resamples}

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from ... import __version__
-from ...metrics.uncertainty import affordable_resamples
 from ...state.multiclass import MulticlassState
 from ...state.threshold import ThresholdState
 from ..brief import Brief
@@ -38,7 +37,7 @@ def gather(brief: Brief) -> Found:
         "small": is_small(brief),
         "level": brief.level,
         "by_group": brief.groups is not None,
-        "n_resamples": affordable_resamples(len(samples.truth)),
+        "n_resamples": brief.n_resamples,
         **_of_the_task(brief),
         "by": origin.by,
         "subgroups": subgroups,
