@@ -177,3 +177,10 @@ def test_it_follows_new_predictions_and_survives_one_class(kind):
     widget.state.predictions = bw.Predictions.from_scores([0, 0, 0], [0.1, 0.5, 0.7])
     assert "There are no positive samples" in text(widget)
     assert not failure(widget)
+
+
+@BOTH
+def test_a_saved_page_has_the_main_slider_and_the_list_of_models(kind, tmp_path):
+    kind(Y, {"good": P, "margin": logit(P)}).save_html(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert (page.count('<input type="range"'), page.count("<select")) == (1, 1)

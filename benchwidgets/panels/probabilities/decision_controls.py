@@ -25,14 +25,14 @@ def decision_toolbar(state: ThresholdState, view: DecisionView) -> Panel:
             )
         state.threshold = threshold
 
-    threshold = Binding(lambda: state.threshold, take)
+    threshold = Binding(lambda: state.threshold, take, "threshold")
     box = NumberField("", threshold, lambda value: written_threshold(state.sweep, value))
     main = joined(
         Slider("Threshold", partial(exchange_stops, state, view), threshold, "ahead"),
         joined(Text(lambda: rule(state)), box, css_class="bw-rule"),
         css_class="bw-main",
     )
-    model = Binding(lambda: state.model, partial(select_at_same_rate, state))
+    model = Binding(lambda: state.model, partial(select_at_same_rate, state), "model")
     models = Dropdown("Model", lambda: {name: name for name in state.models}, model)
     return controls(
         main.only_when(lambda: has_probabilities(state)),
