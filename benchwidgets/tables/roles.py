@@ -38,10 +38,9 @@ def claimed_columns(table: Table, request: Request) -> set[Column]:
 
 def check_one_role_each(truth: Column, scores: Sequence[Column], named: dict[str, Column]) -> None:
     """Refuse a column that is both truth and model, say. An identifier may be the group too."""
-    seen = {
-        column for argument, column in named.items() if argument != "confidence_of" or not scores
-    }
-    for column in (truth, *scores):
+    seen = set(named.values())
+    calls = named.get("confidence_of")  # with many classes, these are a model themselves
+    for column in (truth, *(column for column in scores if column is not calls)):
         if column in seen:
             raise ValueError(f"Column {column.name!r} is chosen twice. Give each column one role.")
         seen.add(column)

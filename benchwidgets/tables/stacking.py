@@ -38,7 +38,7 @@ class _Split:
 
 def stacking_notices(rows: Rows) -> list[Remark]:
     """Name each column that splits the rows into unlike blocks, and an identifier that repeats."""
-    roles, truth = rows.roles, pd.factorize(rows.facts["truth"])[0]
+    roles, truth = rows.roles, pd.factorize(rows.facts["truth"], size_hint=2)[0]
     unit = _repeating_unit(rows, truth)
     copies = len(rows) / len(unit.names) if unit else 1
     if (groups := rows.facts.get("group")) is not None:
@@ -72,7 +72,7 @@ def _repeating_unit(rows: Rows, truth: Ints) -> _Split | None:
         if names_row_index(column.header) or column is roles.named.get("model"):
             continue
         cells = column.cells.iloc[rows.positions]
-        if cells.is_unique or rows.names(column)[1].any():
+        if pd.Index(cells).is_unique or rows.names(column)[1].any():
             continue
         codes, distinct = pd.factorize(cells)
         split = _Split(column, codes, distinct)  # type: ignore[arg-type]

@@ -38,7 +38,7 @@ class Column:
     @cached_property
     def coded(self) -> tuple[Ints, list[str]]:
         """The text of each distinct cell, and which of them each row has."""
-        codes, distinct = pd.factorize(self.cells, use_na_sentinel=False)
+        codes, distinct = pd.factorize(self.cells, use_na_sentinel=False, size_hint=1)
         return codes, [tidy(cell) for cell in distinct.tolist()]
 
     @cached_property

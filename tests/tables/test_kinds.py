@@ -298,6 +298,7 @@ def test_too_many_models_must_be_named():
         ({"neg_label": "Likely"}, "and no 'Likely'.*neg_label="),
         ({"neg_label": ["Benign", "pathogenic"]}, "both positive and negative"),
         ({"model": "label", "label": "label"}, "chosen twice"),
+        ({"confidence_of": "label", "label": "label", "scores": "score"}, "chosen twice"),
     ],
 )
 def test_mistaken_arguments_are_explained(options, message):
