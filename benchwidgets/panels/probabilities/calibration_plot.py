@@ -36,7 +36,6 @@ class CalibrationPlot(Plot):
         super().__init__(height=490, halo=True, margins={"right": 22})
         self.widget.add_class("bw-tall")
         self.state, self.view = state, view
-        self._backdrop = self.area([theme.PAPER])  # keeps the grid out of the strip
         self._bars = self.area([theme.POSITIVE, theme.NEGATIVE])
         self._band = self.area([theme.ACCENT], opacity=0.2)
         self._diagonal = self.line(theme.MUTED, 1.5, "dashed")
@@ -69,7 +68,7 @@ class CalibrationPlot(Plot):
 
     def _draw_nothing(self) -> list[LegendKey]:
         self.set_axes(*_spans(ScoreAxis("linear", 0, 1)))
-        self.clear(self._backdrop, self._bars, self._band, self._diagonal, self._others)
+        self.clear(self._bars, self._band, self._diagonal, self._others)
         self.clear(self._real, self._curve, self._groups, self._stamp)
         self.pin(self._message, 0.5, 0.6, text=[NOT_PROBABILITIES])
         return []
@@ -144,7 +143,6 @@ class CalibrationPlot(Plot):
         for share, side in zip(shares, (1, -1), strict=True):
             heights = np.where(share > 0, np.maximum(share / (share.max() or 1), 0.06), 0)
             outlines.append(_BASELINE + side * _TALLEST * np.pad(np.repeat(heights, 2), 1))
-        self.pin(self._backdrop, *shapes.boxes(0.003, 1.003, 0.003, _STRIP - 0.003))
         self.pin(self._bars, [np.repeat(edges, 2)] * 2, outlines)
         positive, negative = short_names(class_names(self.state), 30)
         return [

@@ -42,7 +42,6 @@ class DecisionPlot(Plot):
         height = self._inner + MARGINS["top"] + MARGINS["bottom"]
         super().__init__(wide=True, halo=True, height=height, margins={"right": 22})
         self.state, self.view, self._strip = state, view, strip / self._inner
-        self._backdrop = self.area([theme.PAPER])  # keeps the grid out of the tracks
         self._tracks = self.area([theme.GRID])
         self._useful, self._best = self.area([theme.ACCENT]), self.area([theme.ACCENT])
         self._harm = self.line(theme.INK, 1.2)
@@ -81,7 +80,7 @@ class DecisionPlot(Plot):
         if not sweeps:
             self._lines = {}
             self.set_axes(x, Span(ticks={}))
-            self.clear(self._backdrop, self._tracks, self._useful, self._best, self._harm)
+            self.clear(self._tracks, self._useful, self._best, self._harm)
             self.clear(self._none, self._all, self._names)
             self.pin(self._message, 0.5, 0.6, text=[NOT_PROBABILITIES])
             return
@@ -112,7 +111,7 @@ class DecisionPlot(Plot):
                 keys.append(LegendKey("line", colour, name, is_selected))
         if not keys:
             return []
-        colour = theme.colour_of(state)
+        colour = theme.colour_of(state) if state.model in self._lines else keys[0].colour
         useful = [LegendKey("pale", colour, "useful, but not best")] if len(keys) > 1 else []
         return [
             *keys,
@@ -143,7 +142,6 @@ class DecisionPlot(Plot):
             return shapes.as_rows(outlines)
 
         colours, each = [theme.colour_of(state, model) for model in models], np.ones(len(models))
-        self.pin(self._backdrop, *shapes.boxes(0.002, 1.002, 0.003, self._strip))
         whole = shapes.boxes(edges[0], edges[-1], bottoms, tops)
         self.pin(self._tracks, *whole, fill_opacities=[float(m in found.curves) for m in models])
         self.pin(self._useful, *fill("useful"), colors=colours, fill_opacities=list(0.35 * each))

@@ -24,7 +24,8 @@ def probability_span(axis: ScoreAxis, label: str, most_ticks: int = 5) -> Span:
         stride = ceil(len(powers) / most_ticks)
         ticks = [_decade(axis.scale, power) for power in powers if power % stride == 0]
         label = f"{label} ({axis.scale} scale)"
-    return Span(axis.low, axis.high, label, {at: percent(at) for at in ticks}, axis.scale)
+    # Upright grid lines would cross the strip, and invite an exported legend to cover it.
+    return Span(axis.low, axis.high, label, {t: percent(t) for t in ticks}, axis.scale, grid=False)
 
 
 def _decade(scale: str, power: int) -> float:
@@ -35,7 +36,8 @@ def _decade(scale: str, power: int) -> float:
 
 def above_a_strip(span: Span, share: float) -> Span:
     """Return an upright axis that leaves this share of the plot's height free beneath it."""
-    return replace(span, low=span.from_unit(-share / (1 - share)), ticks=span.labelled_ticks())
+    low = span.from_unit(-share / (1 - share))
+    return replace(span, low=low, ticks=span.labelled_ticks(), grid=True)
 
 
 def cut_off(x: Floats, y: Floats, low: float, high: float) -> tuple[Floats, Floats]:
