@@ -98,6 +98,8 @@ class Portfolio:
 
     def _after(self, before: Standing, attempt: Attempt) -> Standing:
         variants = self._variants(attempt.exercise, attempt.drawn_for)
+        if not attempt.problem:  # saved by 0.1.0, which knew only the first
+            variants = variants[:1]
         by_text = [v for v in variants if v.fingerprint == attempt.variant]
         by_answer = [v for v in variants if v.problem == attempt.problem]
         same = [v for v in by_text if v in by_answer] or by_text or by_answer

@@ -55,6 +55,14 @@ def test_an_answered_exercise_keeps_its_numbers_though_the_name_now_draws_others
     assert 'title="07.bound: correct"' in Workbook(path=path).progress()._summary.value
 
 
+def test_a_file_with_a_corrected_name_and_all_74_answers_keeps_its_full_marks():
+    """Never regenerate it. A third was answered under no name, and a third under a mistyped one."""
+    work = Workbook(path=None)
+    work.restore(Path(__file__).with_name("answers-renamed.json"))
+    assert work.student == "Zoë"
+    assert "<b>74 of " in work.progress()._summary.value
+
+
 def test_the_lucky_seeds_of_08_seed_are_the_same():
     (exercise,) = [item for item in EXERCISES if item.name == "08.seed"]
     widget = exercise.draw("").question.widget()

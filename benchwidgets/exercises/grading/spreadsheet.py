@@ -2,18 +2,11 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable
 
-Row = list[str | int]
+from ...spreadsheet import as_text
 
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# A formula, a truth value, a number, a date or a time.
-_NOT_TEXT = re.compile(
-    rf"\W|(true|false)$|{_MONTH}[ ./-]*\d|\d[\d\W]*(e[+-]?\d+|[ap]m?|{_MONTH}[\d\W]*)?$",
-    re.IGNORECASE,
-)
-_KEPT_AS_TYPED = re.compile(r"[1-9][0-9]{0,14}")  # a spreadsheet holds 15 digits
+Row = list[str | int]
 
 
 def to_csv(rows: Iterable[Row]) -> bytes:
@@ -24,6 +17,4 @@ def to_csv(rows: Iterable[Row]) -> bytes:
 
 
 def _guarded(cell: str | int) -> str | int:
-    if isinstance(cell, str) and _NOT_TEXT.match(cell) and not _KEPT_AS_TYPED.fullmatch(cell):
-        return f"'{cell}"
-    return cell
+    return as_text(cell) if isinstance(cell, str) else cell
