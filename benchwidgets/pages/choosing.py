@@ -69,7 +69,8 @@ def offers_of(frame: Frame) -> list[Offer]:
 def usual(offers: Sequence[Offer]) -> list[Offer]:
     """Return the main control, and the list of models."""
     models = [offer for offer in offers if offer.setting == "model"]
-    others = [o for o in offers if o.fold is None and o.n_values > 1 and o not in models]
+    shown = (offer for offer in offers if offer.fold is None or offer.fold.is_open.read())
+    others = [offer for offer in shown if offer.n_values > 1 and offer not in models]
     others.sort(key=lambda offer: (not offer.is_quick, not offer.is_slider))
     return others[:1] + models[:1]
 

@@ -1,5 +1,6 @@
 """Open a saved file as a reader would, with no network."""
 
+import re
 from contextlib import contextmanager
 
 
@@ -21,6 +22,6 @@ def opened(browser, path, *, may_fetch=False, **device):
 def counts(widget):
     """TP, FP, FN and TN, from beside the threshold's line. An empty side may have no label."""
     labels = widget.locator(".bqplot").first.locator("text").all_text_contents()
-    named = (label.split() for label in labels if label[:3] in ("TP ", "FP ", "FN ", "TN "))
-    found = {cell: int(count.replace(",", "")) for cell, count in named}
+    named = re.findall(r"([TF][PN])\s(\d+)", "|".join(labels).replace(",", ""))
+    found = {cell: int(count) for cell, count in named}
     return [found.get(cell, 0) for cell in ("TP", "FP", "FN", "TN")]

@@ -32,7 +32,15 @@ TEXT = """widget => {
 }"""
 
 
-@pytest.mark.parametrize("kind", [kind.__name__ for kind in WIDGETS])
+# One of each family is quick enough for every run.
+QUICK = {"ThresholdDashboard", "CVVisualizer", "MulticlassExplorer", "RiskExplorer"}
+KINDS = [
+    pytest.param(kind.__name__, marks=() if kind.__name__ in QUICK else pytest.mark.slow)
+    for kind in WIDGETS
+]
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_the_page_and_the_widget_say_the_same_at_each_stop(notebook, browser, kind, tmp_path):
     path = tmp_path / "page.html"
     notebook.page.set_viewport_size({"width": 1400, "height": 1600})

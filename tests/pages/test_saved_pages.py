@@ -64,6 +64,8 @@ def test_controls_are_named_by_label_or_setting_even_in_a_folded_section(saved):
     assert recorded(saved(widget, "matrix_layout")) == ["Threshold", "Model", "Layout"]
     assert recorded(saved(widget, ["measure"])) == ["Threshold", "Model", "Measure"]
     assert widget._view.shown == frozenset()
+    counts = bw.ConfusionWidget.from_counts(tp=9, fp=2, fn=1, tn=8, show="prevalence")
+    assert recorded(saved(counts)) == ["Prevalence"]
 
 
 def test_it_holds_no_identifier_that_is_not_shown(saved):
