@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint notebooks screenshots awkward splice-predictions check-binder release-check bench
+.PHONY: lab test lint notebooks screenshots animation awkward splice-predictions check-binder release-check bench
 
 lab: .venv/installed  ## Open the course; ARGS go to `benchwidgets lab`
 	$(BIN)/benchwidgets lab $(ARGS)
@@ -19,6 +19,9 @@ notebooks: .venv/installed-test  ## Generate the notebooks from notebooks/src
 
 screenshots: .venv/installed-test  ## Take the pictures in docs/images again
 	$(BIN)/python -m tools.screenshots $(ARGS)
+
+animation: .venv/installed-test  ## Film the drag in the README again
+	$(BIN)/python -m tools.animation
 
 awkward: .venv/installed-test  ## Redraw the gallery of awkward cases in build/awkward
 	$(BIN)/python -m tools.awkward $(ARGS)

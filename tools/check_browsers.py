@@ -92,7 +92,9 @@ def check(browser: WebDriver, pictures: Path | None) -> None:
     with jupyter() as server:
         browser.get(server.url(f"/lab/tree/{server.write([''])}"))
         kernel = f"{NOTEBOOK}.sessionContext.session.kernel"
-        wait(browser, f"return window.{kernel.replace('.', '?.')}?.status === 'idle'")
+        wait(
+            browser, f"return window.{kernel.replace('.', '?.')}?.connectionStatus === 'connected'"
+        )
         wait(browser, "return !document.getElementById('jupyterlab-splash')")
         browser.execute_script(f"jupyterapp.shell.collapseLeft(); {KEEP_ERRORS}")
         for kind in KINDS:
