@@ -101,7 +101,7 @@ def check(browser: WebDriver, pictures: Path | None) -> None:
             widget = show(browser, f"import benchwidgets as bw; w = bw.{kind}.example(); w")
             assert not widget.find_elements(By.CSS_SELECTOR, ".bw-failure"), kind
             if pictures:
-                widget.screenshot(str(pictures / f"{kind}.png"))
+                browser.save_screenshot(str(pictures / f"{kind}.png"))
 
         widget = show(browser, "w = bw.ThresholdDashboard.example(); w")
         # With the kernel asleep, only the film can move the picture.

@@ -44,10 +44,8 @@ def move(tab: Tab, kind: str, pictures: Path | None) -> None:
     """Move a widget's first slider, or else its first list, and then unfold all of it."""
     widget = show(tab, f"w = bw.{kind}.example(); w")
     assert widget.locator(".bqplot .curve").count(), kind
-    settings, text = (
-        "str(getattr(w.state, 'explorer', w.state).trait_values())",
-        widget.inner_text(),
-    )
+    settings = "[s.trait_values() for p in w._frame.shown() for s in getattr(p, 'states', ())]"
+    text = widget.inner_text()
     before, sliders = ask(tab, settings), widget.locator(".ui-slider-handle:visible")
     if sliders.count():
         sliders.first.press("ArrowRight")
