@@ -30,7 +30,7 @@ class Displayed(ipywidgets.VBox):
             view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
             return {"text/plain": repr(self), "application/vnd.jupyter.widget-view+json": view}
 
-        def _ipython_display_(self, **kwargs: Any) -> None:
+        def _ipython_display_(self) -> None:
             from IPython.display import display
 
             # Not as a cell's result: Colab names its widget manager only in what is displayed.
@@ -42,8 +42,8 @@ def themed(mark: Any) -> Any:
     """Return a kind of bqplot mark whose colours may be CSS variables."""
     if not _IS_OLD:
         return mark
-    colours = {
-        "colors": traitlets.List(traitlets.Unicode(allow_none=True), ["black"]).tag(sync=True),
+    colours: dict[str, Any] = {
+        "colors": traitlets.List(default_value=["black"]).tag(sync=True),
         "stroke": traitlets.Unicode(None, allow_none=True).tag(sync=True),
     }
     own = {name: trait for name, trait in colours.items() if hasattr(mark, name)}

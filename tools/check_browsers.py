@@ -8,6 +8,7 @@ import shutil
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from selenium import webdriver
@@ -84,11 +85,12 @@ def drag(browser: WebDriver, start: WebElement, pixels: int) -> None:
     for _ in range(10):
         hand.move_by_offset(pixels // 10, 0)
     hand.release().perform()
+    time.sleep(1)  # for the grips to follow
     WebDriverWait(browser, 5).until(lambda _: browser.execute_script(f"return {read}") != before)
 
 
-def check(browser: WebDriver, pictures: Path | None) -> None:
-    """Draw every widget, and play a live one and a saved page."""
+def live(browser: WebDriver, pictures: Path | None) -> None:
+    """Draw every widget in JupyterLab, and play one."""
     with jupyter() as server:
         browser.get(server.url(f"/lab/tree/{server.write([''])}"))
         kernel = f"{NOTEBOOK}.sessionContext.session.kernel"
@@ -110,11 +112,14 @@ def check(browser: WebDriver, pictures: Path | None) -> None:
         drag(browser, widget.find_element(By.CSS_SELECTOR, '.dot[style*="opacity: 0;"]'), -80)
         assert (errors := browser.execute_script("return errors")) == [], errors
 
-        page = server.folder / "page.html"
+
+def saved(browser: WebDriver, pictures: Path | None) -> None:
+    """Play a saved page."""
+    with TemporaryDirectory() as folder:
+        page = Path(folder, "page.html")
         bw.ThresholdDashboard.example().save_html(page)
         listening = f"<head><script>{KEEP_ERRORS}</script>"
         page.write_text(page.read_text("utf-8").replace("<head>", listening, 1), "utf-8")
-        browser.switch_to.new_window("tab")
         browser.get(page.as_uri())
         time.sleep(1)
         drag(browser, browser.find_element(By.CSS_SELECTOR, "input[type=range]"), 120)
@@ -124,8 +129,9 @@ def check(browser: WebDriver, pictures: Path | None) -> None:
 
 
 if __name__ == "__main__":
-    with start(sys.argv[1]) as started:
-        started.set_window_size(1400, 1400)
-        started.set_script_timeout(120)
-        check(started, Path(sys.argv[2]) if sys.argv[2:] else None)
+    for check in (saved, live):
+        with start(sys.argv[1]) as started:
+            started.set_window_size(1400, 1400)
+            started.set_script_timeout(120)
+            check(started, Path(sys.argv[2]) if sys.argv[2:] else None)
     print(f"The widgets draw and play in {sys.argv[1]}.")
