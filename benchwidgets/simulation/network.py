@@ -51,9 +51,17 @@ def gradient(parameters: Floats, x: Floats, y: Bools) -> Floats:
     return np.array([weights * ((miss * x) @ bend) - centres * pull, -slopes * pull, miss @ hidden])
 
 
+def training_rows(n: int, seed: int) -> tuple[Floats, Bools]:
+    """Draw the network's rows.
+
+    They have a stream of their own, in which the default seed gives a sample of ordinary luck.
+    """
+    return wave.sample(n, seed, 15)
+
+
 def train_network(n: int, seed: int) -> Training:
     """Train on n rows by Adam, each epoch one step on all of them."""
-    (x, y), (x_held, y_held) = wave.sample(n, seed), wave.sample(N_VALIDATION, seed, 1)
+    (x, y), (x_held, y_held) = training_rows(n, seed), wave.sample(N_VALIDATION, seed, 1)
     rng = np.random.default_rng(seed)
     parameters = np.array([rng.uniform(low, high, N_UNITS) for low, high in _STARTS])
     momentum, energy = np.zeros_like(parameters), np.zeros_like(parameters)

@@ -1,6 +1,7 @@
 """Things about the data that a user should know before trusting the numbers."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from ..metrics import Sweep
@@ -14,11 +15,17 @@ _FAR_BELOW_CHANCE = 0.4
 _VERY_FEW = 10
 _CODE_OR_GAP = re.compile(r"[\W\d]*(unk(nown)?|pad(ding)?|missing|ignore|n/?a|nan)?\W*", re.I)
 _RARE_SHARE = 0.1
+# Words how to give lower_is_positive a value, for whichever door the user came in by.
+Turning = Callable[[bool | list[str]], str]
 
 
-def notices(state: ClassifierState) -> list[str]:
+def _in_python(value: bool | list[str]) -> str:
+    return f"lower_is_positive={value!r}"
+
+
+def notices(state: ClassifierState, turning: Turning = _in_python) -> list[str]:
     """Return a plain sentence or two for each thing that looks wrong with the selected model."""
-    counts, found = state.observed, about_the_data(state)
+    counts, found = state.observed, about_the_data(state, turning)
     # Tiny examples are tiny on purpose; the surprise is a scarce class in a larger set.
     if 0 < counts.n_positive < _VERY_FEW and counts.n_positive < counts.n_negative:
         found.append(
@@ -33,9 +40,9 @@ def notices(state: ClassifierState) -> list[str]:
     return found
 
 
-def about_the_data(state: ClassifierState) -> list[str]:
+def about_the_data(state: ClassifierState, turning: Turning = _in_python) -> list[str]:
     """Return the notices that hold whatever is measured."""
-    found = _about_scores(state) if isinstance(state, ThresholdState) else []
+    found = _about_scores(state, turning) if isinstance(state, ThresholdState) else []
     labels = _negative_labels(state)
     # Where all have plain names, "not donor" on every figure says it already.
     if len(labels) > 1 and any(_CODE_OR_GAP.fullmatch(str(label)) for label in labels):
@@ -53,19 +60,19 @@ def _negative_labels(state: ClassifierState) -> tuple[Any, ...]:
     return state.predictions.negative_labels if isinstance(state, ThresholdState) else ()
 
 
-def _about_scores(state: ThresholdState) -> list[str]:
+def _about_scores(state: ThresholdState, turning: Turning) -> list[str]:
     sweep, found = state.sweep_of(state.model, observed=True), []
     if sweep.n_positive and sweep.n_negative and sweep.roc_auc < _FAR_BELOW_CHANCE:
-        found.append(_below_chance(state, sweep.roc_auc))
+        found.append(_below_chance(state, sweep.roc_auc, turning))
     return found + _about_values(sweep)
 
 
-def _below_chance(state: ThresholdState, auc: float) -> str:
+def _below_chance(state: ThresholdState, auc: float, turning: Turning) -> str:
     low, high = ("higher", "lower") if state.lower_is_positive else ("lower", "higher")
     flipped = [m for m in state.models if (m in lower_models(state)) != (m == state.model)]
     advice = (
         f"Check the positive class, or say that {low} scores mean positive "
-        f"(lower_is_positive={flipped if len(state.models) > 1 else bool(flipped)})."
+        f"({turning(flipped if 0 < len(flipped) < len(state.models) else bool(flipped))})."
     )
     for other in state.models:
         if abs(state.sweep_of(other, observed=True).roc_auc + auc - 1) < 1e-9:

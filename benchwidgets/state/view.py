@@ -45,13 +45,6 @@ class ClassifierView(View):
     curve = Setting(one_of(("roc", "pr")), "roc")
 
 
-class ResamplingView(View):
-    """The view of a cross-validation."""
-
-    row_order = Setting(one_of(("data", "class", "split")), "data")
-    curve = Setting(one_of(("roc", "pr")), "roc")
-
-
 class MulticlassView(View):
     """The view of a K×K matrix."""
 

@@ -17,8 +17,9 @@ from ..panels.kit.readouts import Notices, Text
 from ..panels.kit.sections import Section, folded
 from ..panels.kit.words import plural
 from ..panels.multiclass.loss import loss
+from ..panels.multiclass.naming import MOST_READ_AT_A_GLANCE
 from ..panels.multiclass.one_class import one_class
-from ..panels.multiclass.overview import ChoosingMatrix, comparison, per_class
+from ..panels.multiclass.overview import ChoosingMatrix, comparison, confusions, per_class
 from ..state.classifier import tidy_frame
 from ..state.multiclass import MulticlassState, calls_of
 from ..state.view import MulticlassView
@@ -105,6 +106,7 @@ class MulticlassExplorer(Widget[MulticlassState]):
         }
         if len(state.models) > 1:
             sections["compare"] = Section("Compare models", lambda: [cards(comparison(state))])
+        listed = [confusions(state)] if len(state.classes) > MOST_READ_AT_A_GLANCE else []
         return [
             controls(
                 Dropdown("Cells show", _CELL_VALUES, bind(view, "cell_values")),
@@ -112,7 +114,7 @@ class MulticlassExplorer(Widget[MulticlassState]):
                 Text("Click a class or a cell to look closer.", "bw-note bw-live"),
             ),
             Notices(self._notices),
-            cards(ChoosingMatrix(state, view), per_class(state, view)),
+            cards(ChoosingMatrix(state, view), *listed, per_class(state, view)),
             *folded(view, sections),
         ]
 

@@ -60,6 +60,17 @@ def test_stopping_at_the_lowest_validation_error():
     assert numbers(risk)["Validation error"] == f"{risk.to_frame().validation_error.min():.3f}"
 
 
+def test_the_default_network_shows_its_lesson_and_an_unlucky_one_says_so():
+    risk = bw.RiskExplorer("early_stopping")
+    run = risk.to_frame()
+    assert (run.empirical_risk < run.expected_risk).all()
+    assert run.expected_risk[run.validation_error.idxmin()] < run.expected_risk.iloc[-1] - 0.05
+    assert "by chance" not in text(risk)
+    unlucky = bw.RiskExplorer(complexity=4)
+    assert unlucky.state.empirical_risk > unlucky.state.expected_risk
+    assert "by chance are hard" in text(unlucky)
+
+
 def test_a_seed_too_large_for_scikit_learn_is_refused():
     state = bw.ResamplingLab(n_studies=2).state
     with pytest.raises(ValueError, match="random_state must be below"):

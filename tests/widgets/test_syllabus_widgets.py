@@ -1,9 +1,12 @@
 """RegressionExplorer, BoundaryExplorer and MulticlassExplorer."""
 
+from io import BytesIO
+
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.path import Path
+from PIL import Image
 from sklearn import metrics as sk
 from sklearn.datasets import make_circles
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -18,6 +21,7 @@ from benchwidgets.panels.regression.scatter import PredictedAgainstTrue
 from benchwidgets.panels.threshold.matrix import MatrixPlot
 from tests.metrics.test_regression_and_classes import CLASSES, classified
 from tests.support import click, control, drag, failure, markup, numbers, panel, table, text
+from tools.awkward.cases import CASES
 
 X, NOISE = np.random.default_rng(0).normal(size=(2, 30))
 Y = 2 * X + 5 + NOISE
@@ -40,7 +44,7 @@ def test_dragging_the_line_and_jumping_to_least_squares():
     assert numbers(widget)["R²"] == "0.000"
     state.scale = 10
     left = plot._handles.y[0]
-    drag(plot, 0.9, 0.05)
+    drag(plot, 0.88, 0.05)
     assert plot._handles.y == pytest.approx([left, 0.05])
     assert state.residuals.r2 == pytest.approx(sk.r2_score(Y, state.intercept + state.slope * X))
     assert "worse than the mean" in text(widget)
@@ -48,6 +52,23 @@ def test_dragging_the_line_and_jumping_to_least_squares():
     best = LinearRegression().fit(X[:, None], Y)
     assert (state.slope, state.intercept) == pytest.approx((best.coef_[0], best.intercept_))
     assert numbers(widget)["R²"] == f"{best.score(X[:, None], Y):.3f}"
+
+
+@pytest.mark.parametrize("slope", [0, 2, 9, -40])
+def test_the_handles_stay_on_the_line_however_steep(slope):
+    widget = bw.RegressionExplorer.from_predictor(X, Y)
+    state, plot = widget.state, panel(widget, LinePlot)
+    state.slope = slope
+    for _ in range(2):
+        x, y = plot.x.from_unit(plot._handles.x), plot.y.from_unit(plot._handles.y)
+        assert state.intercept + state.slope * x == pytest.approx(y, abs=1e-3)
+        assert ((plot._handles.y > 0) & (plot._handles.y < 1)).all()
+        drag(plot, 0.7, 0.9)
+        under_the_mouse = state.intercept + state.slope * plot.x.from_unit(0.7)
+        assert under_the_mouse == pytest.approx(plot.y.from_unit(0.9))
+    state.intercept = 1e6
+    drag(plot, 0.7, 0.5)
+    assert plot._line.x.size == 2
 
 
 def test_a_constant_truth_has_no_r2():
@@ -127,6 +148,24 @@ def test_clicking_a_class_or_a_cell_shows_that_problem():
     assert f"leaves out {np.isin(called[pair], ['b', 'd']).sum()} samples" in text(widget)
     control(widget, "Class").value = "a"
     assert widget.state.negative is None
+
+
+def test_thirty_classes_say_which_are_confused_and_how_often():
+    widget = CASES["thirty_classes"]()
+    plot, matrix = panel(widget, ChoosingMatrix), widget.state.matrix
+    names = [name.rpartition(" (")[0] for name in plot._row_names.text]
+    assert len(set(names)) == 30
+    assert not any("#" in name for name in names)
+    errors = matrix.counts * ~np.eye(30, dtype=bool)
+    listed = table(widget, "Commonest")
+    assert [int(row["How many"].split()[0]) for row in listed] == sorted(errors.flat)[:-8:-1]
+    true, called = (int(listed[0][side].split(".")[0]) - 1 for side in ("True class", "Called"))
+    assert listed[0]["Called"].endswith(matrix.classes[called])
+    assert errors[called, true] == errors.max()
+    assert str(errors.max()) in plot._cells.text
+    assert len(plot._tips.names) == np.count_nonzero(matrix.counts)
+    opacity = np.asarray(Image.open(BytesIO(plot._shading.image.value)))[..., 3]
+    assert opacity[called, true] > 5 * opacity[errors == 1].max()
 
 
 def test_each_samples_share_of_the_loss():

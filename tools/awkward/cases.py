@@ -1,4 +1,7 @@
-"""Each case makes one widget, on simulated data. This file is run in a kernel, so stands alone."""
+"""Each case makes one widget, mostly on simulated data.
+
+This file is run in a kernel, so it stands alone.
+"""
 
 from collections.abc import Callable
 from itertools import product
@@ -111,6 +114,12 @@ def thirty_classes() -> Any:
 def twelve_classes() -> Any:
     """Twelve of them, each with a count of three digits."""
     return _cell_types(12)
+
+
+@case
+def blood_cells() -> Any:
+    """Ten real cell types, with one of them chosen."""
+    return bw.MulticlassExplorer.from_state(bw.MulticlassExplorer.example().state, show="class")
 
 
 @case

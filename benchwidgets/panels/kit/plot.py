@@ -57,6 +57,7 @@ class Plot(Panel):
         self.keys: Sequence[LegendKey] = ()
         self.x = self.y = Span()
         self.grips: list[Any] = []  # the Grips that lie over it
+        self._clicked_at: Callable[[float, float], object] = lambda x, y: None
         self._marks: list[bqplot.Mark] = []
         self._scales = {
             name: bqplot.LinearScale(min=0.0, max=1.0, allow_padding=False) for name in "xy"
@@ -204,20 +205,29 @@ class Plot(Panel):
         blank = _png(np.zeros((1, 1, 4), dtype=np.uint8))
         return self._add(bqplot.Image, image=blank, x=[0.0, 1.0], y=[0.0, 1.0])
 
-    def on_click(self, clicked: Callable[[float, float], object], reach_left: float = 0) -> None:
-        """Report clicks anywhere in the plot, in data units. Add grips after this.
+    def tips(self, size: float) -> bqplot.Scatter:
+        """Add invisible squares, each of which shows its entry in `names` under the mouse."""
+        mark = self.dots(theme.INK, round(size), marker="square", opacity=0)
+        mark.display_names, mark.names_unique, mark.enable_hover = False, False, True
+        mark.tooltip = bqplot.Tooltip(fields=["name"], show_labels=False)
+        mark.on_element_click(lambda _, event: self._click(event["data"]["x"], event["data"]["y"]))
+        self.widget.add_class("bw-tips")
+        return mark
 
-        With `reach_left`, clicks in that much of the margin count as on the left edge.
+    def on_click(self, clicked: Callable[[float, float], object], in_margins: bool = False) -> None:
+        """Report clicks anywhere in the plot, in data units. Add grips and tips after this.
+
+        With `in_margins`, clicks to the left and above count as on that edge.
         """
-
-        def report(mark: bqplot.Image, event: dict[str, Any]) -> None:
-            point = event["data"]
-            self.act(lambda: clicked(*self.from_unit(point["click_x"], point["click_y"])))
-
-        surface = self.image()
-        self.pin(surface, [-reach_left, 1], [0, 1])
-        surface.on_element_click(report)
+        self._clicked_at, surface, reach = clicked, self.image(), 2 if in_margins else 0
+        self.pin(surface, [-reach, 1], [0, 1 + reach])
+        surface.on_element_click(
+            lambda _, event: self._click(event["data"]["click_x"], event["data"]["click_y"])
+        )
         self.widget.add_class("bw-clickable")
+
+    def _click(self, x: float, y: float) -> None:
+        self.act(lambda: self._clicked_at(*self.from_unit(x, y)))
 
     def from_unit(self, x: float, y: float) -> tuple[float, float]:
         """Return the data at a place in the plot, or at the nearest edge."""

@@ -8,6 +8,11 @@ from . import bare
 from .panel import Panel, set_class
 
 _LONGEST_WORD = 20
+_CHOOSE_ROW = (
+    "const list = this.closest('.bw-picker')?.querySelector('select');"
+    "if (list) { list.selectedIndex = this.closest('tr').rowIndex;"
+    "list.dispatchEvent(new Event('change', {bubbles: true})); }"
+)
 
 Run = tuple[str, str | None]  # text, and its colour if it is to be bold
 Term = Sequence[Sequence[Run]]  # one line of runs, or the two of a fraction
@@ -25,12 +30,16 @@ class Reading:
 
 @dataclass(frozen=True)
 class TableContent:
-    """The content of a table. `strong` is the row to highlight."""
+    """The content of a table. `strong` is the row to highlight.
+
+    The first `n_clickable` rows' names are buttons, for `with_clickable_names`.
+    """
 
     header: Sequence[str]
     body: Sequence[Sequence[str]]
     strong: int | None = None
     note: str = ""
+    n_clickable: int = 0
 
 
 class Text(Panel):
@@ -135,7 +144,8 @@ def table_html(rows: TableContent) -> str:
     header = "".join(f"<th>{escape(cell)}</th>" for cell in rows.header)
     body = "".join(
         ('<tr class="bw-strong">' if position == rows.strong else "<tr>")
-        + "".join(map(_cell, row))
+        + _cell(row[0], is_button=position < rows.n_clickable)
+        + "".join(map(_cell, row[1:]))
         + "</tr>"
         for position, row in enumerate(rows.body)
     )
@@ -143,12 +153,13 @@ def table_html(rows: TableContent) -> str:
     return table + element("div", "bw-note", rows.note)
 
 
-def _cell(text: str) -> str:
+def _cell(text: str, is_button: bool = False) -> str:
     # A name such as a file's has no spaces to wrap at, and would push the numbers out of sight.
     is_long = any(len(word) > _LONGEST_WORD for word in text.split())
-    if not is_long:
-        return f"<td>{escape(text)}</td>"
-    return f'<td class="bw-long">{escape(text).replace("_", "_<wbr>")}</td>'
+    content = escape(text).replace("_", "_<wbr>") if is_long else escape(text)
+    if is_button:
+        content = f'<button onclick="{_CHOOSE_ROW}">{content}</button>'
+    return f'<td class="bw-long">{content}</td>' if is_long else f"<td>{content}</td>"
 
 
 def element(tag: str, css_class: str, text: str) -> str:

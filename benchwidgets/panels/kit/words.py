@@ -1,7 +1,7 @@
 """Write numbers and names for people to read."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from math import floor, inf, isfinite, isinf, isnan, log10
 
@@ -36,7 +36,7 @@ def quantity(value: float, digits: int = 3) -> str:
         return "∞" if value > 0 else "−∞"
     if 10**digits - 0.5 <= abs(value) < 1e12:
         return signed(f"{value:,.0f}")
-    return signed(f"{value + 0.0:.{digits}g}")
+    return signed(f"{value + 0.0:,.{digits}g}")
 
 
 def interval(low: float, high: float) -> str:
@@ -96,6 +96,14 @@ def class_name(name: str, role: str) -> str:
     return f"{role} ({name})" if name in _CODES else name
 
 
+def width_of(text: str) -> float:
+    """Estimate, in pixels and generously, how wide text of 14 pixels is."""
+    wide = sum(letter in "…mwMW%" or letter > "\u2e7f" for letter in text)
+    narrow = sum(letter in " ()ijlrtf,.-/" for letter in text)
+    capitals = sum(letter.isupper() or letter in "+<=>#" for letter in text)
+    return 9 * len(text) + 5 * wide + 1.5 * capitals - 4 * narrow
+
+
 def shorten(text: str, most: int) -> str:
     """Cut the middle from text that must fit in a figure; names often differ at the end."""
     if len(text) <= most:
@@ -105,19 +113,31 @@ def shorten(text: str, most: int) -> str:
 
 
 def short_names(names: Sequence[str], most: int) -> list[str]:
-    """Shorten names so that they stay different, leaving out first the words that most share."""
+    """Shorten names so that they stay different, by leaving out words that do not tell which."""
     words = [[word for word in _WORD.split(name) if word] for name in names]
-    n_names_with = Counter(word for own in words for word in set(own))
+    names_with = defaultdict(set)
+    for position, own in enumerate(words):
+        for word in own:
+            names_with[word].add(position)
+
+    def n_matching(kept: Sequence[str | None]) -> int:
+        return len(set(range(len(names))).intersection(*(names_with[w] for w in kept if w)))
 
     def short(own: list[str]) -> str:
         if len("".join(own)) <= most:
             return "".join(own)
         kept: list[str | None] = list(own)
-        shared = [i for i, word in enumerate(own) if n_names_with[word] > 1]
-        for i in sorted(shared, key=lambda i: (-n_names_with[own[i]], -i)):
-            if len(_elided(kept)) <= most and n_names_with[own[i]] < len(names):
+        n_sharing = [len(names_with[word]) for word in own]
+        shared = (i for i, n in enumerate(n_sharing) if n > 1)
+        # What all have goes in any case. Of the rest, the commonest goes first and the start last.
+        for i in sorted(
+            shared, key=lambda i: (n_sharing[i] < len(names), i == 0, -n_sharing[i], -i)
+        ):
+            if len(_elided(kept)) <= most and n_sharing[i] < len(names):
                 break
-            kept[i] = None
+            without = [*kept[:i], None, *kept[i + 1 :]]
+            if n_matching(without) == n_matching(kept):
+                kept = without
         return shorten(_elided(kept) if any(kept) else "".join(own), most)
 
     found = [short(own) for own in words]

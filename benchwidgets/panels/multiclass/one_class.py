@@ -12,9 +12,10 @@ from ..kit.panel import Panel, Swap, cards, controls
 from ..kit.plot import LegendKey, Plot
 from ..kit.readouts import note
 from ..kit.span import Span
-from ..kit.words import plural, rate, shorten
+from ..kit.words import plural, rate, short_names
 from ..threshold.matrix import MatrixOf
 from ..threshold.naming import CURVE_AXES
+from .naming import keyed_names
 
 _THE_REST = -1
 
@@ -22,9 +23,10 @@ _THE_REST = -1
 def one_class(state: MulticlassState) -> list[Panel]:
     """Return the lists of classes, and the figures of the chosen problem."""
     classes = state.classes
+    names = short_names(keyed_names(classes), 60)
 
     def rivals() -> dict[int, str]:
-        others = {i: str(label) for i, label in enumerate(classes) if label != state.positive}
+        others = {i: name for i, name in enumerate(names) if classes[i] != state.positive}
         return {_THE_REST: "all the rest"} | others
 
     def set_rival(position: int) -> None:
@@ -52,7 +54,7 @@ def one_class(state: MulticlassState) -> list[Panel]:
     )
     return [
         controls(
-            Dropdown("Class", {label: str(label) for label in classes}, bind(state, "positive")),
+            Dropdown("Class", dict(zip(classes, names, strict=True)), bind(state, "positive")),
             Dropdown("Against", rivals, rival),
             note(left_out),
         ),
@@ -125,7 +127,8 @@ class CalibrationPlot(Plot):
             LegendKey("dot", theme.POSITIVE, "a bin of all the samples, with its 95% interval"),
             LegendKey("dashed", theme.MUTED, "calibrated"),
         ]
-        self.caption(f"Calibration of {shorten(str(state.positive), 22)}", keys)
+        name = short_names([*map(str, state.classes)], 22)[state.classes.index(state.positive)]
+        self.caption(f"Calibration of {name}", keys)
 
 
 def _class_sizes(state: MulticlassState) -> np.ndarray:

@@ -8,11 +8,16 @@ from ...metrics import MEASURES
 from ...state.multiclass import MulticlassState, calls_of
 from ...state.view import MulticlassView
 from ..kit import shapes, theme
+from ..kit.controls import Binding
+from ..kit.panel import Panel
+from ..kit.picking import with_clickable_names
 from ..kit.readouts import TableCard, TableContent
-from ..kit.words import UNDEFINED, quantity, rate
+from ..kit.words import UNDEFINED, plural, quantity, rate
 from .matrix import ClassMatrixPlot
+from .naming import commonest_confusions, how_many, keyed_names
 
 _NAMES = {key: MEASURES[key].name for key in ("precision", "recall", "f1")}
+_CONFUSIONS_LISTED = 7
 _AVERAGES: Final = ("macro", "weighted", "micro")
 
 
@@ -22,8 +27,10 @@ class ChoosingMatrix(ClassMatrixPlot):
     def __init__(self, state: MulticlassState, view: MulticlassView) -> None:
         super().__init__(lambda: state.matrix, state.classes, lambda: view.cell_values)
         self.state, self.view = state, view
+
+    def add_overlays(self) -> None:
         self._chosen = self.line(theme.INK, 2.5)
-        self.on_click(self._choose, reach_left=1)
+        self.on_click(self._choose, in_margins=True)
 
     def draw(self) -> None:
         super().draw()
@@ -41,21 +48,30 @@ class ChoosingMatrix(ClassMatrixPlot):
     def _choose(self, x: float, y: float) -> None:
         state = self.state
         true, predicted = (state.classes[min(int(v), len(state.classes) - 1)] for v in (x, y))
-        on_a_name = x == 0
-        state.positive = predicted if on_a_name else true
-        state.negative = None if on_a_name or true == predicted else predicted
+        on_a_row_name, on_a_head = x == 0, y == 0
+        state.positive = predicted if on_a_row_name else true
+        state.negative = None if on_a_row_name or on_a_head or true == predicted else predicted
         self.view.set_shown("class", True)
 
 
-def per_class(state: MulticlassState, view: MulticlassView) -> TableCard:
+def per_class(state: MulticlassState, view: MulticlassView) -> Panel:
     """Return each class's measures against the rest, and their averages."""
+
+    def chosen() -> int | None:
+        return state.classes.index(state.positive) if "class" in view.shown else None
+
+    def choose(position: int) -> None:
+        state.positive, state.negative = state.classes[position], None
+        view.set_shown("class", True)
 
     def rows() -> TableContent:
         matrix, each = state.matrix, state.matrix.per_class
         columns = [[rate(value) for value in getattr(each, key)] for key in _NAMES]
         body = [
-            [str(label), quantity(n), *values]
-            for label, n, *values in zip(state.classes, each.n_positive, *columns, strict=True)
+            [name, quantity(n), *values]
+            for name, n, *values in zip(
+                keyed_names(state.classes), each.n_positive, *columns, strict=True
+            )
         ]
         for how in _AVERAGES:
             averages = (rate(matrix.average(key, how)) for key in _NAMES)
@@ -63,13 +79,32 @@ def per_class(state: MulticlassState, view: MulticlassView) -> TableCard:
         note = "Macro counts each class alike, and weighted by its size. Micro equals the accuracy."
         if any(UNDEFINED in row for row in body):
             note += " Precision is undefined for a class never called, recall for one never true."
-        chosen = state.classes.index(state.positive) if "class" in view.shown else None
-        return TableContent(["Class", "n", *_NAMES.values()], body, chosen, note)
+        return TableContent(
+            ["Class", "n", *_NAMES.values()], body, chosen(), note, len(state.classes)
+        )
 
     table = TableCard(
         lambda: f"Each class against the rest; overall accuracy {rate(state.matrix.accuracy)}", rows
     )
-    table.widget.add_class("bw-compact")
+    # A pair is chosen only in the matrix, so its class's name can still be clicked.
+    binding = Binding(lambda: chosen() if state.negative is None else None, choose)
+    return with_clickable_names(table, len(state.classes), binding)
+
+
+def confusions(state: MulticlassState) -> TableCard:
+    """Return the commonest confusions, in words."""
+
+    def rows() -> TableContent:
+        matrix, names = state.matrix, keyed_names(state.classes)
+        cells = commonest_confusions(matrix)
+        listed = cells[:_CONFUSIONS_LISTED]
+        body = [[names[cell[1]], names[cell[0]], how_many(matrix, cell)] for cell in listed]
+        n_listed, n_errors = (sum(matrix.counts[c] for c in some) for some in (listed, cells))
+        note = f"These are {n_listed:,} of the {plural(n_errors, 'error')}." if cells else "None."
+        return TableContent(["True class", "Called", "How many"], body, note=note)
+
+    table = TableCard("Commonest confusions", rows)
+    table.widget.add_class("bw-compact").add_class("bw-two-names")
     return table
 
 

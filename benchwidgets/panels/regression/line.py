@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ...metrics.arrays import Floats
 from ...state.regression import LineState, move_line, points_of
 from ...state.stops import round_steps
 from ..kit import shapes, theme
@@ -15,7 +16,7 @@ from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import shorten, to_within
 
-_HANDLES = np.array([0.12, 0.88])  # across the plot
+_HANDLES = (0.12, 0.88)  # across the plot
 _MOST_SQUARES = 80
 
 
@@ -55,7 +56,7 @@ def _equation(state: LineState) -> str:
 
 
 class LinePlot(Plot):
-    """Each of the two handles moves its end of the line up and down."""
+    """Each of the two handles turns the line about the other."""
 
     name = "line"
 
@@ -79,13 +80,11 @@ class LinePlot(Plot):
             )
             self._cloud.place(points.x, fit.y_true)
             self.place(self._mean, [self.x.low, self.x.high], [fit.mean] * 2)
-        across = np.linspace(0, 1, 201)
-        up = self.y.to_unit(self._heights(across))
-        self.pin(self._line, across, np.where((up >= 0) & (up <= 1), up, np.nan))
-        ends = self.x.from_unit(_HANDLES), self._heights(_HANDLES).clip(self.y.low, self.y.high)
-        self.place(self._handles, *ends)
-        for grips, x, y in zip(self._grips, *ends, strict=True):
-            grips.place(x, y)
+        across = self._stretch_inside((0, 1), (0, 1))
+        self.pin(self._line, across, self._heights(across))
+        self.pin(self._handles, *(handles := self._handle_places()))
+        for grips, x, y in zip(self._grips, *handles, strict=True):
+            grips.place(self.x.from_unit(x), self.y.from_unit(y))
         keys = [
             LegendKey("line", theme.INK, _equation(state), strong=True),
             LegendKey("dashed", theme.MUTED, "the mean"),
@@ -105,12 +104,35 @@ class LinePlot(Plot):
         some = f" of {len(x)} rows" if len(x) < len(points.x) else ""
         return LegendKey("pale", theme.ACCENT, f"squared residuals{some}")
 
-    def _heights(self, across: np.ndarray) -> np.ndarray:
+    def _heights(self, across: Floats) -> Floats:
+        """Return the line's heights. These places, and those below, are in shares of the plot."""
         state = self.state
-        return np.asarray(state.scale * (state.intercept + state.slope * self.x.from_unit(across)))
+        predicted = state.scale * (state.intercept + state.slope * self.x.from_unit(across))
+        return np.asarray(self.y.to_unit(predicted))
 
-    def _drag(self, end: int, _: float, y: float) -> None:
-        x, heights = self.x.from_unit(_HANDLES), self._heights(_HANDLES)
-        heights[end] = y
-        left, right = heights / self.state.scale
-        move_line(self.state, (right - left) / (x[1] - x[0]), x[0], left)
+    def _stretch_inside(self, across: tuple[float, float], up: tuple[float, float]) -> Floats:
+        """Return where the line enters and leaves a box, or nothing if it misses it."""
+        left, right = self._heights(np.array([0.0, 1]))
+        if left == right:
+            return np.array(across if up[0] <= left <= up[1] else [], dtype=float)
+        start, end = np.sort((np.array(up) - left) / (right - left))
+        start, end = max(start, across[0]), min(end, across[1])
+        return np.array([start, end] if start <= end else [])
+
+    def _handle_places(self) -> tuple[Floats, Floats]:
+        """Keep the handles on the line: on a steep one they slide toward the middle."""
+        for box in ((_HANDLES, (0.04, 0.96)), ((0, 1), (0, 1))):
+            if len(across := self._stretch_inside(*box)):
+                break
+        else:  # the line is out of sight, and they wait at the edge to fetch it back
+            across = np.array(_HANDLES)
+        return across, self._heights(across).clip(0, 1)
+
+    def _drag(self, end: int, x: float, y: float) -> None:
+        """Turn the line about the other handle, until it passes under the mouse."""
+        across, up = (places[1 - end] for places in self._handle_places())
+        pivot_x, pivot_y = self.x.from_unit(across), self.y.from_unit(up)
+        least = 0.02 * (self.x.high - self.x.low)  # so that it never turns past upright
+        run = max(x - pivot_x, least) if end else min(x - pivot_x, -least)
+        scale = self.state.scale
+        move_line(self.state, (y - pivot_y) / run / scale, pivot_x, pivot_y / scale)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...simulation import wave
-from ...simulation.network import GRID
+from ...simulation.network import GRID, training_rows
 from ...state.risk import RiskState, pieces_of, position_of, training_of
 from ..kit import theme
 from ..kit.plot import LegendKey, Plot
@@ -30,13 +30,15 @@ class ModelPlot(Plot):
 
     def draw(self) -> None:
         state = self.state
-        n = state.n if state.experiment == "complexity" else state.n_network
-        x, y = wave.sample(min(n, _MOST_DOTS), state.random_state)
         if state.experiment == "complexity":
+            n = state.n
+            x, y = wave.sample(min(n, _MOST_DOTS), state.random_state)
             pieces = pieces_of(state)
             self.place(self._model, pieces.edges.repeat(2)[1:-1], pieces.calls.repeat(2))
             called = pieces.predict(x)
         else:
+            n = state.n_network
+            x, y = training_rows(min(n, _MOST_DOTS), state.random_state)
             run, position = training_of(state), position_of(state)
             self.place(self._model, GRID, run.chances[position])
             called = run.calls[position, :_MOST_DOTS]

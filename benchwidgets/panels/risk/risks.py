@@ -82,8 +82,9 @@ def risk_numbers(state: RiskState) -> Readings:
     """Return the card with the present model's risks."""
 
     def lines() -> list[Reading]:
+        luck = ", which by chance are hard" if state.empirical_risk > state.expected_risk else ""
         notes = {
-            "empirical_risk": "on the training rows",
+            "empirical_risk": f"on the training rows{luck}",
             "validation_error": f"on {N_VALIDATION} other rows; optimistic if it picks the epoch",
             "expected_risk": "on all possible rows",
             "bound": _about_the_bound(state),

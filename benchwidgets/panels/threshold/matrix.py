@@ -12,8 +12,8 @@ from ...state.view import ClassifierView
 from ..kit import shapes, theme
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import percent, quantity, short_names
-from .naming import CELL_NAMES, at_prevalence, class_names
+from ..kit.words import percent, quantity
+from .naming import CELL_NAMES, at_prevalence, class_names, short_class_names
 
 # Each layout's cells row by row, and what its rows and columns stand for.
 LAYOUTS = {
@@ -121,7 +121,7 @@ class MatrixPlot(Plot):
             self.pin(mark, *_hatched_rim(x[CELLS.index(cell)], y[CELLS.index(cell)]))
         self.pin(self._names, x, y + _RISES["name"], text=[cell.upper() for cell in CELLS])
         self.pin(self._kinds, x, y + _RISES["kind"], text=[CELL_NAMES[cell] for cell in CELLS])
-        names = short_names(class_names(self.state), 12)
+        names = short_class_names(self.state)
         names = names if cells[0] == "tp" else names[::-1]
         self.pin(self._column_names, [0.25, 0.75], 1, text=names)
         self.pin(self._row_names, 0, [0.75, 0.25], text=names)

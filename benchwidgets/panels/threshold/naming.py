@@ -8,7 +8,7 @@ from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
 from ..kit.readouts import Reading
 from ..kit.span import Span
-from ..kit.words import class_name, percent, quantity, rate
+from ..kit.words import class_name, percent, quantity, rate, short_names
 
 CURVE_AXES = {
     "roc": (Span(label=MEASURES["fpr"].name), Span(label="True positive rate")),
@@ -34,10 +34,16 @@ def class_names(state: ClassifierState) -> tuple[str, str]:
     return class_name(state.positive, "positive"), class_name(state.negative, "negative")
 
 
+def short_class_names(state: ClassifierState) -> list[str]:
+    """Return those names, short enough to stand side by side along a small plot."""
+    names = class_names(state)
+    return short_names(names, max(12, min(15, 24 - min(map(len, names)))))
+
+
 def rule(state: ThresholdState) -> str:
     """Say how a threshold makes calls, up to the threshold itself."""
     sign = ("<≤" if state.lower_is_positive else ">≥")[state.inclusive]
-    return f"call {class_names(state)[0]} if score {sign}"
+    return f"call {short_names(class_names(state), 40)[0]} if score {sign}"
 
 
 def at_prevalence(state: ClassifierState) -> str:

@@ -14,9 +14,9 @@ from ..kit import shapes, theme
 from ..kit.cursor import Cursor
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
-from ..kit.words import quantity, short_names
+from ..kit.words import quantity
 from .axes import move_threshold, score_span
-from .naming import class_names
+from .naming import short_class_names
 
 _TALLEST = 0.76  # leaves room for the regions' names
 _MOST_DOTS, _HIGHEST_PILE, _DOT_WIDTH = 150, 10, 0.045
@@ -68,7 +68,7 @@ class ScorePlot(Plot):
 
     def _draw_scores(self, sweep: Sweep, axis: ScoreAxis) -> None:
         self.set_axes(score_span(self.state, "Score"), Span(-1, 1, ticks={}, grid=False))
-        names = short_names(class_names(self.state), 12)
+        names = short_class_names(self.state)
         self.pin(self._class_names, [0, 0], [0.76, 0.24], text=names)
         if self._draw_dots():
             self.clear(self._correct, *self._hatching, *self._outlines)
