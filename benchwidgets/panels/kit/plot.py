@@ -12,6 +12,7 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 
+from ...hosts import themed
 from . import bare, theme
 from .messages import one_message
 from .panel import Panel, close_tree
@@ -270,7 +271,7 @@ class Plot(Panel):
         close_tree(old)
 
     def _add(self, kind: type, **traits: Any) -> Any:
-        mark = kind(scales=self._scales, apply_clip=False, **traits)
+        mark = themed(kind)(scales=self._scales, apply_clip=False, **traits)
         self._marks.append(mark)
         return mark
 

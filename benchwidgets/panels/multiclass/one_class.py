@@ -46,7 +46,7 @@ def one_class(state: MulticlassState) -> list[Panel]:
 
     def figures() -> list[Panel]:
         if state.has_probabilities:
-            return [cards(MatrixOf(counts), ClassROC(state), CalibrationPlot(state))]
+            return [cards(MatrixOf(counts), ClassROC(state), ClassCalibration(state))]
         return [cards(MatrixOf(counts)), note("Curves need probabilities, not predicted classes.")]
 
     rival = Binding(
@@ -99,7 +99,7 @@ class ClassROC(Plot):
         self.caption("ROC curve", keys)
 
 
-class CalibrationPlot(Plot):
+class ClassCalibration(Plot):
     """Of the samples given a probability of the chosen class, the share that are in it."""
 
     name = "calibration"
