@@ -66,7 +66,7 @@ def test_the_default_network_shows_its_lesson_and_an_unlucky_one_says_so():
     assert (run.empirical_risk < run.expected_risk).all()
     assert run.expected_risk[run.validation_error.idxmin()] < run.expected_risk.iloc[-1] - 0.05
     assert "by chance" not in text(risk)
-    unlucky = bw.RiskExplorer(complexity=4)
+    unlucky = bw.RiskExplorer("early_stopping", epoch=50, random_state=2)
     assert unlucky.state.empirical_risk > unlucky.state.expected_risk
     assert "by chance are hard" in text(unlucky)
 
