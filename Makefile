@@ -7,7 +7,7 @@ lab: .venv/installed  ## Open the course; ARGS go to `benchwidgets lab`
 	$(BIN)/benchwidgets lab $(ARGS)
 
 test: .venv/installed-test  ## Run the tests; ARGS go to pytest
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export BENCHWIDGETS_REQUIRE_BROWSER=1
+side_by_side=(-n 2 --dist loadfile)
 
 install() {  # NAME, then pip's arguments
     "${PYTHON:-python3}" -m venv "$work/$1"
@@ -28,11 +29,12 @@ check_git() {
 }
 
 check_oldest() {  # which includes bqplot 0.12.47; `make test` has the newest
-    .venv/bin/python tools/oldest_versions.py >"$work/oldest.txt"
+    # The browser tests drive ipywidgets 8. check_colab has the oldest ipywidgets and traitlets.
+    .venv/bin/python tools/oldest_versions.py | sed 's/^ipywidgets==.*/ipywidgets==8.1.0/; s/^traitlets==.*/traitlets==5.14.0/' >"$work/oldest.txt"
     install oldest --constraint "$work/oldest.txt" --editable ".[test]"
     # The tests use only jupytext's Python half. Its browser half cannot load in so old a JupyterLab.
     rm -r "$work/oldest/share/jupyter/labextensions/jupyterlab-jupytext"
-    "$work/oldest/bin/pytest" -q
+    "$work/oldest/bin/pytest" -q "${side_by_side[@]}"
 }
 
 check_colab() {  # installing must leave each of Colab's versions as it is
@@ -49,15 +51,20 @@ check_browsers() {  # on Debian: firefox-esr, webkit2gtk-driver and xvfb, and co
     xvfb-run --auto-servernum --server-args="-screen 0 1500x1500x24" .venv/bin/python -m tools.check_browsers webkit
 }
 
+check_quarto() {  # needs micromamba
+    micromamba create --yes --quiet --prefix "$work/quarto" --channel conda-forge quarto
+    micromamba run --prefix "$work/quarto" .venv/bin/pytest -q --slow tests/browser/test_documents.py -k quarto
+}
+
 check_walks() {
-    .venv/bin/pytest -q tests/widgets -k "random_walk or leave_nothing" --walks 4 --closings 100
+    .venv/bin/pytest -q -n 2 tests/widgets -k "random_walk or leave_nothing" --walks 4 --closings 100
 }
 
 check_slow() {  # among them the long walks in the browser, under four hash seeds
-    .venv/bin/pytest -q --slow -m slow
+    .venv/bin/pytest -q --slow -m slow -k "not quarto" "${side_by_side[@]}"
 }
 
-for check in ${*:-wheel git oldest colab browsers walks slow}; do
+for check in ${*:-wheel git oldest colab browsers quarto walks slow}; do
     echo "== $check"
     "check_$check"
 done
