@@ -31,7 +31,7 @@ def advice(capsys, *arguments):
         capsys.readouterr()
         said = " ".join(printed_json(capsys, *arguments)["notices"])
     assert not re.search(r"\w=[\"\[{.TF]", said), "Python's arguments"
-    return [shlex.split(flags) for flags in re.findall(r"pass (--.*?)\.(?=\s|$)", said)]
+    return [shlex.split(flags) for flags in re.findall(r"pass (--.*?)\)?\.(?=\s|$)", said)]
 
 
 @pytest.mark.parametrize(
@@ -166,3 +166,10 @@ def test_calls_of_many_classes_may_all_be_wrong_in_a_subgroup():
     parts = made.to_dict()["subgroups"].values()
     assert [part["comparisons"][0]["accuracy"]["difference"] for part in parts] == [0, 0.25]
     assert "entropy" not in words(made.to_html())
+
+
+def test_the_commonest_confusions_of_many_classes_are_listed():
+    true = [f"cell type {letter}" for letter in "abcdefghijklmno" * 4]
+    table = pd.DataFrame({"truth": true, "called": [t.replace("type a", "type c") for t in true]})
+    page = words(bw.report(table, "truth", "called", task="multiclass").to_html())
+    assert "1. cell type a 3. cell type c 4 of 4 (100%)" in page

@@ -1,9 +1,8 @@
 """What a reader should know before trusting a report's numbers."""
 
-import ast
-import re
 import shlex
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 import pandas as pd
 
@@ -17,7 +16,6 @@ from .plain import ALL_PAIRS_UP_TO, Found
 from .subgroups import FEWEST_IN_A_CLASS, FEWEST_SAMPLES
 
 _TOO_MANY_FOR_LUCK = 20  # rows of each class
-_DIRECTION = re.compile(r" \(lower_is_positive=(.*)\)\.$")
 _HOW_TO_HOLD_OUT = {
     "python": " To choose on other rows, name them with choose_on={column: value}.",
     "command": " To choose on other rows, name them with --choose-on COLUMN=VALUE.",
@@ -62,15 +60,13 @@ def _about_a_model(brief: Brief, model: str) -> Iterator[str]:
     if not isinstance(state, ThresholdState):
         return
     selected, state.model = state.model, model
-    sentences, counts = notices(state), state.observed
+    sentences, counts = notices(state, partial(_turning, brief.dialect)), state.observed
     is_perfect = (
         min(counts.n_positive, counts.n_negative) >= _TOO_MANY_FOR_LUCK and state.sweep.roc_auc == 1
     )
     state.model = selected
     calls_only = brief.samples.origin.calls_only
-    for sentence in sentences:
-        if not (calls_only and "look like calls" in sentence):
-            yield _in_flags(sentence) if brief.dialect == "command" else sentence
+    yield from (s for s in sentences if not (calls_only and "look like calls" in s))
     for calls, side in ((counts.fn + counts.tn, "positive"), (counts.tp + counts.fp, "negative")):
         if not calls and calls_only:
             yield f"Every sample is called {side}."
@@ -120,10 +116,11 @@ def _about_the_rows(brief: Brief) -> Iterator[str]:
             )
 
 
-def _in_flags(sentence: str) -> str:
-    """Reword the widgets' advice on direction, which they give as a Python argument."""
-    if not (advice := _DIRECTION.search(sentence)):
-        return sentence
-    lower = ast.literal_eval(advice[1])
+def _turning(dialect: str, lower: bool | list[str]) -> str:
+    """Word how to give lower_is_positive a value."""
+    if dialect == "widget":
+        return "under “Lower scores mean positive”"
+    if dialect == "python":
+        return f"lower_is_positive={lower!r}"
     flags = shlex.join(["--lower-is-positive", *([] if isinstance(lower, bool) else lower)])
-    return f"{sentence[: advice.start()]}: {'pass' if lower else 'leave out'} {flags}."
+    return f"{'pass' if lower else 'leave out'} {flags}"

@@ -89,7 +89,7 @@ def _row_values(brief: Brief, model: str) -> NDArray[Any]:
         return np.asarray(calls_of(state)[model].called == calls_of(state)[model].true)
     assert isinstance(state, ThresholdState)
     if brief.samples.origin.calls_only:
-        return np.equal(calls_by(state, model), brief.samples.truth)
+        return np.asarray(calls_by(state, model) == brief.samples.truth)
     return ranking_of(state.sweep_of(model)).sign * state.predictions.scores[model]
 
 

@@ -3,9 +3,11 @@
 from functools import partial
 
 from ...panels.kit import theme
+from ...panels.kit.panel import close_tree
 from ...panels.kit.readouts import TableContent
 from ...panels.kit.words import UNDEFINED, rate
-from ...panels.multiclass.overview import ChoosingMatrix
+from ...panels.multiclass.naming import MOST_READ_AT_A_GLANCE, keyed_names
+from ...panels.multiclass.overview import ChoosingMatrix, confusions
 from ...panels.regression.scatter import PredictedAgainstTrue, ResidualPlot
 from ...state.multiclass import MulticlassState
 from ...state.regression import RegressionState
@@ -40,6 +42,10 @@ def multiclass_sections(state: MulticlassState, found: Found, comparisons: str) 
     for name, model in found["models"].items():
         state.model = name
         parts.append(block(figure([ChoosingMatrix(state, MulticlassView())]), heading=name))
+        if len(state.classes) > MOST_READ_AT_A_GLANCE:
+            card = confusions(state)
+            parts.append(block(table(card.rows(), "two-names"), heading=card.title()))
+            close_tree(card.widget)
         parts.append(block(table(_each_class(model["per_class"]))))
     return [
         section("Measures", [models_table(found, shown_in(found).measures)]),
@@ -50,7 +56,7 @@ def multiclass_sections(state: MulticlassState, found: Found, comparisons: str) 
 
 def _each_class(classes: Found) -> TableContent:
     header, body = ["Class", "n", *_OF_CALLS.values()], []
-    for name, each in classes.items():
+    for name, each in zip(keyed_names(tuple(classes)), classes.values(), strict=True):
         values = [each[key] for key in _OF_CALLS]
         if each["calibration"]:
             values += [each["roc_auc"], *(each["calibration"][key] for key in _OF_CALIBRATION)]
