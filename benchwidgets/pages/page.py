@@ -71,9 +71,10 @@ def document(recording: Recording, title: str) -> str:
 
 def embedded(recording: Recording) -> str:
     """Return a part of a page. Its shadow root keeps out the host's styles and its MathJax."""
+    picture = recording.picture.replace("<table", '<table data-quarto-disable-processing="true"')
     return (
         f'<div class="bw-embedded"><template shadowrootmode="open">{_styles(recording)}'
-        f'<div class="bw-page">{recording.picture}</div></template>{_script(recording)}</div>'
+        f'<div class="bw-page">{picture}</div></template>{_script(recording)}</div>'
     )
 
 

@@ -45,7 +45,7 @@ def check_that_each_moves_alone(browser, path):
         assert counts(first) == [2, 2, 0, 0]
         assert counts(second) == [0, 0, 3, 2]
     with opened(browser, path, may_fetch=True, java_script_enabled=False) as page:
-        expect(page.locator(".bw table")).to_be_visible()
+        expect(page.locator(".bw table:not([class])")).to_contain_text("Score")
 
 
 def test_nbconvert_makes_a_page_and_slides(browser, tmp_path):

@@ -1,0 +1,29 @@
+"""The size of a saved ThresholdDashboard, and the processor time that it takes to make."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import benchwidgets as bw
+
+
+def main() -> None:
+    """Print a row for each number of rows and of models."""
+    rng = np.random.default_rng(0)
+    print("| Rows | Models | kB | Seconds |\n| --- | --- | --- | --- |")
+    for n in (1_000, 100_000, 1_000_000):
+        y = rng.random(n) < 0.3
+        scores = {f"model {i}": 1 / (1 + np.exp(-rng.normal(y * i))) for i in (1, 2, 3)}
+        for n_models in (1, 3):
+            widget = bw.ThresholdDashboard(y, dict(list(scores.items())[:n_models]))
+            with tempfile.TemporaryDirectory() as folder:
+                page, started = Path(folder, "page.html"), time.process_time()
+                widget.save_html(page)
+                seconds = time.process_time() - started
+                print(f"| {n:,} | {n_models} | {page.stat().st_size / 1000:.0f} | {seconds:.1f} |")
+
+
+if __name__ == "__main__":
+    main()
