@@ -50,6 +50,7 @@ def recordable(panels: Iterable[Panel]) -> dict[str, Control]:
     for panel in panels:
         if isinstance(panel, Control) and isinstance(panel.widget, kinds):
             found.setdefault(panel.widget.description, panel)
+    found.pop("", None)  # a list without a label serves a table, and is not shown
     return found
 
 
@@ -71,7 +72,7 @@ def usual(offers: Sequence[Offer]) -> list[Offer]:
     models = [offer for offer in offers if offer.setting == "model"]
     shown = (offer for offer in offers if offer.fold is None or offer.fold.is_open.read())
     others = [offer for offer in shown if offer.n_values > 1 and offer not in models]
-    others.sort(key=lambda offer: (not offer.is_quick, not offer.is_slider))
+    others.sort(key=lambda offer: (not offer.is_slider, offer.fold is not None, not offer.is_quick))
     return others[:1] + models[:1]
 
 

@@ -1,5 +1,6 @@
 """Write what a frame shows as HTML, with the classes that its style sheet knows."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack
 from html import escape
@@ -15,6 +16,7 @@ from ..panels.kit.sections import Unfolded
 from .svg import open_figure, to_svg
 
 _UNSEEN = {"bw-hidden", "bw-empty", "bw-live"}
+_BUTTON_TAG = re.compile(r'<button onclick="[^"]*">|</button>')  # around names in a table
 _HELD_BACK = (
     '<div class="bw-note bw-held-back">This takes too long to work out for every stop of a '
     'slider, so the page has it only where it opens. <button class="jupyter-button" '
@@ -45,7 +47,7 @@ class Scribe:
         elif not _UNSEEN.isdisjoint(widget._dom_classes):
             return
         elif isinstance(widget, ipywidgets.HTML):
-            content = f'<div class="widget-html-content">{widget.value}</div>'
+            content = f'<div class="widget-html-content">{_BUTTON_TAG.sub("", widget.value)}</div>'
             yield _open(widget, "widget-html") + content + "</div>"
         elif isinstance(widget, ipywidgets.Box):
             yield from self._box(widget)

@@ -91,7 +91,18 @@ def _path(x: Any, y: Any) -> str:
     )
 
 
+def _tips(mark: bqplot.Scatter) -> str:
+    radius = sqrt(mark.default_size) / 2
+    return "".join(
+        f'<circle {_place(x, y, ("cx", "cy"))} r="{radius:.1f}" fill="transparent">'
+        f"<title>{escape(str(name))}</title></circle>"
+        for x, y, name in zip(mark.x, mark.y, mark.names if mark.x.size else (), strict=True)
+    )
+
+
 def _dots(mark: bqplot.Scatter) -> str:
+    if mark.tooltip is not None:
+        return _tips(mark)
     if not mark.opacities[0]:
         return ""
     if mark.marker != "circle":

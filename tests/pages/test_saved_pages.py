@@ -76,6 +76,12 @@ def test_it_holds_no_identifier_that_is_not_shown(saved):
         assert found == ({"patient-0", "patient-1", "patient-3"} if show else set())
 
 
+def test_names_in_a_table_are_not_buttons(saved):
+    html = saved(bw.MulticlassExplorer([*"abcabc"], [*"abcaab"]))
+    assert "<td>a</td>" in html
+    assert "<button" not in html
+
+
 def test_each_stop_of_a_cross_validation_is_fitted(saved):
     widget = bw.CVVisualizer(DummyClassifier(), np.zeros((12, 1)), Y * 2, show="split")
     widget.state.split = 5

@@ -3,6 +3,7 @@
 import warnings
 from xml.etree import ElementTree
 
+import bqplot
 import matplotlib
 import numpy as np
 import pytest
@@ -10,6 +11,9 @@ from matplotlib.figure import Figure
 from sklearn.metrics import roc_auc_score
 
 import benchwidgets as bw
+from benchwidgets.panels.kit import theme
+from benchwidgets.panels.kit.plot import Plot
+from benchwidgets.panels.kit.replay import Pen, replay
 
 RNG = np.random.default_rng(0)
 Y = RNG.random(400) < 0.4
@@ -71,6 +75,18 @@ def test_three_calls_fill_a_journal_figure(layout):
     for axes in figure.axes:
         assert axes.bbox.width / figure.dpi > 1.5
         assert all(figure.bbox.padded(2).contains(*p) for p in axes.get_tightbbox().corners())
+
+
+def test_hollow_dots_stay_hollow():
+    plot = Plot()
+    plot.place(plot.dots(theme.NOTHING, stroke=theme.INK), [0.5], [0.5])
+    plot.refresh()
+    axes = Figure().subplots()
+    replay(plot, axes, Pen())
+    assert axes.collections[0].get_facecolor()[0, 3] == 0
+    plot.figure.marks = [bqplot.Pie()]
+    with pytest.raises(TypeError, match="cannot draw a Pie"):
+        replay(plot, axes, Pen())
 
 
 def test_two_widgets_share_axes_and_a_legend():

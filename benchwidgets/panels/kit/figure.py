@@ -75,7 +75,9 @@ def draw_figure(plot: Plot, notes: Sequence[str], axes: Axes) -> None:
     has_room = plot.x.grid and plot.y.grid and not is_bare  # unlike a matrix, or bars
     legend = _legend(axes, handles, has_room, _depth(axes, below))
     remarks = [key.text for key in plot.keys if key.shape == "none"]
-    _write_notes(axes, [*remarks, *notes], _depth(axes, [*below, *legend]))
+    left = min([axes.bbox.x0, *(artist.get_window_extent().x0 for artist in outside)])
+    taken = max(_points(axes, axes.bbox.x0 - left) - 30, 0)  # from the plot, once it is laid out
+    _write_notes(axes, [*remarks, *notes], _depth(axes, [*below, *legend]), taken)
     _keep_on_the_paper(axes)
 
 
@@ -104,7 +106,8 @@ def _set_axis(axes: Axes, name: str, span: Span) -> None:
     """Leave round ticks to matplotlib, which knows how much room there is."""
     axis = getattr(axes, f"{name}axis")
     axes.set(**{f"{name}scale": span.scale, f"{name}lim": (span.low, span.high)})
-    if span.ticks is not None or span.scale != "linear":
+    is_narrow = abs(span.low) > 1000 * abs(span.high - span.low)  # it would write "1e-5+9.99e-1"
+    if span.ticks is not None or span.scale != "linear" or is_narrow:
         ticks = span.labelled_ticks()
         axis.set_ticks(list(ticks), [printable(text) for text in ticks.values()], **LITERAL)
         axis.set_ticks([], minor=True)
@@ -170,9 +173,9 @@ def _legend(axes: Axes, handles: list[Artist], may_be_inside: bool, depth: float
     return [legend]
 
 
-def _write_notes(axes: Axes, notes: Sequence[str], depth: float) -> None:
+def _write_notes(axes: Axes, notes: Sequence[str], depth: float, taken: float) -> None:
     size = 0.8 * matplotlib.rcParams["font.size"]
-    if text := "\n".join(_wrapped(note, axes, size) for note in notes if note):
+    if text := "\n".join(_wrapped(note, axes, size, taken / size) for note in notes if note):
         place: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
         look = {"size": size, "ha": "left", "va": "top", "gid": "notes"}
         axes.annotate(text, (0, 0), (0, -depth), annotation_clip=False, **place | look | LITERAL)
@@ -198,7 +201,7 @@ def _depth(axes: Axes, artists: Sequence[Artist]) -> float:
     return 5 + _points(axes, axes.bbox.y0 - min([axes.bbox.y0, *(b.y0 for b in boxes if b)]))
 
 
-def _wrapped(text: str, axes: Axes, size: Any, indent: int = 0) -> str:
+def _wrapped(text: str, axes: Axes, size: Any, indent: float = 0) -> str:
     ems = _points(axes, axes.bbox.width) / FontProperties(size=size).get_size_in_points()
     tied = re.sub(r" (?=[\d<>≤≥−])", "\0", printable(text))  # a number stays with its name
     return textwrap.fill(tied, max(20, round((ems - indent) / _LETTER_WIDTH))).replace("\0", " ")

@@ -126,15 +126,14 @@ def _between_gaps(y: Any) -> Any:
 
 
 def _dots(mark: bqplot.Scatter, axes: Axes, pen: Pen) -> list[Artist]:
-    if not mark.opacities[0]:
+    if not (opacity := mark.opacities[0]):
         return []
     dots = axes.scatter(
         *pen.points(mark),
         s=pen.dot_area(mark.default_size),
-        c=[pen.colour(colour) for colour in islice(cycle(mark.colors), len(mark.x))],
+        c=[pen.colour(colour, opacity) for colour in islice(cycle(mark.colors), len(mark.x))],
         marker={"circle": "o"}[mark.marker],
-        alpha=mark.opacities[0],
-        edgecolors=pen.colour(mark.stroke) if mark.stroke else "none",
+        edgecolors=pen.colour(mark.stroke, opacity) if mark.stroke else "none",
         linewidths=mark.stroke_width * pen.dot_size,
     )
     return [dots]
