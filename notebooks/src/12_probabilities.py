@@ -5,7 +5,7 @@
 # a risk, and whether acting on a model does more good than harm. Start with **Run ▸ Run All
 # Cells**.
 #
-# **The question.** A model with an AUC of 0.85 tells a patient that her risk is 30%. Is it? And
+# **The question.** A model with an AUC of 0.84 tells a patient that her risk is 30%. Is it? And
 # should she be treated?
 
 # %%
@@ -49,7 +49,7 @@ calibration
 # | **Slope**, the stretch that fits best | 1 | Too extreme, as after overfitting | Too timid |
 
 # %% tags=["verify"]
-assert round(metrics.roc_auc(ill, risk), 2) in (0.84, 0.85, 0.86)
+assert round(metrics.roc_auc(ill, risk), 2) == 0.84
 assert abs(calibration.summary.slope - 1) < 0.1
 calibration.shift = 1
 assert calibration.summary.oe_ratio < 1
