@@ -13,6 +13,7 @@ _COMMANDS = {
     "report": "write a report on a file of predictions",
     "grade": "mark a folder or zip of students' answer files",
     "quiz": "make versions of a quiz, to print or for Moodle",
+    "site": "build the course as a static web site",
 }
 
 
