@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from .awkward import cases
 from .browser import Notebook, chromium, jupyter
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -13,6 +14,9 @@ SHOTS = {
     "roc": "bw.ROCExplorer.example()",
     "pr": "bw.PRExplorer.from_predictions(bw.datasets.simulate_enhancer_search())",
     "roc_builder": "w = bw.ROCBuilder.example(); w.state.threshold = 0.38; w",
+    "pr_builder": "w = bw.ROCBuilder.example(); w.curve = 'pr'; w.state.threshold = 0.38; w",
+    "calibration": "bw.CalibrationExplorer.example()",
+    "decision_curve": "bw.DecisionCurveExplorer.example()",
     "score_simulator": "bw.ScoreSimulator.example()",
     "boundary": "bw.BoundaryExplorer.example()",
     "multiclass": "bw.MulticlassExplorer.example()",
@@ -21,6 +25,8 @@ SHOTS = {
     "resampling_lab": "bw.ResamplingLab(learner='nearest_neighbor')",
     "risk": "bw.RiskExplorer('early_stopping', epoch=100)",
     "workbench": "bw.Workbench.example()",
+    "p_values": "p_values()",
+    "thirty_classes": "thirty_classes()",
 }
 
 
@@ -28,6 +34,7 @@ def main(names: list[str]) -> None:
     """Take the named pictures, or all of them."""
     IMAGES.mkdir(exist_ok=True)
     with jupyter() as server, chromium() as browser, Notebook(browser, server, [""]) as notebook:
+        notebook.execute(Path(cases.__file__).read_text(encoding="utf-8"))
         for name in names or SHOTS:
             path = IMAGES / f"{name}.png"
             notebook.show(f"{IMPORTS}\n{SHOTS[name]}").screenshot(path=path)

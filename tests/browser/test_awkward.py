@@ -61,7 +61,7 @@ def test_many_classes_take_clicks_and_have_tooltips(notebook):
 
     cell = 11.5 / 30, 1 - 12.5 / 30
     notebook.page.mouse.move(*notebook.place(matrix, *cell))
-    expect(notebook.page.locator(".mark_tooltip:visible")).to_contain_text("18 of 113 (15.9%)")
+    expect(notebook.page.locator(".bw-tip:visible")).to_contain_text("18 of 113 (15.9%)")
     notebook.click(matrix, *cell)
     expect_chosen(12, 13)
     widget.get_by_role("button", name="12. CD8").click()

@@ -81,7 +81,7 @@ def test_clicking_classes_and_cells(notebook):
     notebook.click(card(widget, "Confusion"), 0.95, 0.95)
     expect(widget).to_contain_text("The matrix leaves out")
     assert notebook.value("w.state.negative") == "CD14+ Monocyte"
-    choose(widget, "Against", "CD34+")
-    choose(widget, "Class", "CD19+ B")
+    choose(widget, "Against", "3. CD34+")
+    choose(widget, "Class", "2. CD19+ B")
     auc = notebook.value("w.state.sweep.roc_auc")
     expect(card(widget, "ROC")).to_contain_text(f"AUC {auc:.3f}")

@@ -124,7 +124,7 @@ def test_a_logarithmic_fpr_axis():
 
 def test_many_models_have_colours_numbers_and_names_of_their_own():
     plot = panel(CASES["ten_models"](), ROCPlot)
-    assert plot.keys[9].text.startswith("10. …depth8_rate0.1…, AUC")
+    assert plot.keys[9].text.startswith("10. gradient…depth8_rate0.1…, AUC")
     assert list(plot._numbers.text) == [str(number) for number in range(1, 11)]
     many = panel(bw.ROCExplorer(Y, {f"m{i}": RNG.normal(Y) for i in range(25)}), ROCPlot)
     assert len({key.colour for key in many.keys[:25]}) == 25
@@ -146,3 +146,8 @@ def test_shortened_names_stay_different(names, most):
     assert len(set(short)) == len(names)
     assert max(map(len, short)) <= most
     assert all(s == name for s, name in zip(short, names, strict=True) if len(name) <= most)
+
+
+def test_shortened_names_keep_shared_words_while_they_fit():
+    names = [f"nearest neighbours on standardised features, k = {k}" for k in (1, 15)]
+    assert short_names(names, 16) == ["nearest…k = 1", "nearest…k = 15"]

@@ -6,6 +6,8 @@ from unittest.mock import patch
 import ipywidgets
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris
+from sklearn.naive_bayes import GaussianNB
 
 import benchwidgets as bw
 from benchwidgets.panels.kit.controls import Slider
@@ -19,6 +21,9 @@ from tests.widgets.test_every_widget import WIDGETS
 MADE = {kind.__name__: kind.example for kind in WIDGETS if kind is not bw.Workbench} | {
     "early stopping": lambda: bw.RiskExplorer("early_stopping"),
     "one split": lambda: bw.CVVisualizer.from_state(bw.CVVisualizer.example().state, show="split"),
+    "one split of many classes": lambda: bw.CVVisualizer(
+        GaussianNB(), *load_iris(return_X_y=True), show="split"
+    ),
     "sections": lambda: bw.ThresholdDashboard.from_predictions(
         bw.datasets.twelve_samples(), show=["prevalence", "choose", "formulas", "samples"]
     ),

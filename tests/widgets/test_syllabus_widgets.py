@@ -1,12 +1,10 @@
 """RegressionExplorer, BoundaryExplorer and MulticlassExplorer."""
 
-from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.path import Path
-from PIL import Image
 from sklearn import metrics as sk
 from sklearn.datasets import make_circles
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -164,7 +162,10 @@ def test_thirty_classes_say_which_are_confused_and_how_often():
     assert errors[called, true] == errors.max()
     assert str(errors.max()) in plot._cells.text
     assert len(plot._tips.names) == np.count_nonzero(matrix.counts)
-    opacity = np.asarray(Image.open(BytesIO(plot._shading.image.value)))[..., 3]
+    opacity = np.zeros((30, 30))
+    left, top = (places[:, 0] for places in (plot._shading.x, 1 - plot._shading.y))
+    opacity[tuple(np.rint([30 * top, 30 * left]).astype(int))] = plot._shading.fill_opacities
+    assert np.array_equal(opacity > 0, matrix.counts > 0)
     assert opacity[called, true] > 5 * opacity[errors == 1].max()
 
 

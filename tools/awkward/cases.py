@@ -8,6 +8,9 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from sklearn.datasets import load_digits
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 
 import benchwidgets as bw
 
@@ -159,3 +162,64 @@ def longest_formula() -> Any:
     widget = bw.ConfusionWidget.from_counts(tp=1520, fp=20_480, fn=730, tn=977_270)
     widget.measure = "mcc"
     return widget
+
+
+@case
+def rare_calibration() -> Any:
+    """A what-if on probabilities with 0.1% positives."""
+    y, rng = _labels(200_000, 0.001)
+    widget = bw.CalibrationExplorer(y, _chances(rng.normal(2.5 * y - 8.5, 1.3)), show="threshold")
+    widget.shift = 1
+    return widget
+
+
+@case
+def ten_decision_curves() -> Any:
+    """Ten models with long names, of which one gives no probabilities."""
+    y, rng = _labels(1000, 0.3)
+    name = "gradient_boosting_classifier_depth{}_all_features_calibrated_final"
+    scores = {name.format(i): _chances(rng.normal((1 + i / 9) * y - 1.5)) for i in range(9)}
+    return bw.DecisionCurveExplorer(
+        y, scores | {"margin": rng.normal(y)}, threshold=0.1, show="compare"
+    )
+
+
+def _cv(model: Any, n: int = 106, **options: Any) -> Any:
+    y, rng = _labels(n, 0.4)
+    return bw.CVVisualizer(model, rng.normal(0.6 * y[:, None], 1, (n, 4)), y, **options)
+
+
+@case
+def folds() -> Any:
+    """Five shuffled folds."""
+    return _cv(GaussianNB())
+
+
+@case
+def bootstrap() -> Any:
+    """200 bootstraps, with one chosen."""
+    return _cv(GaussianNB(), cv="bootstrap", show="split")
+
+
+@case
+def bootstrap_of_groups() -> Any:
+    """50,000 rows in 100 groups."""
+    return _cv(
+        GaussianNB(), 50_000, cv=bw.resampling.Bootstrap(12), groups=np.arange(50_000) // 500
+    )
+
+
+@case
+def ten_learners() -> Any:
+    """Ten long names in repeated folds."""
+    models = {
+        f"nearest neighbours on standardised features, k = {k}": KNeighborsClassifier(k)
+        for k in range(1, 20, 2)
+    }
+    return _cv(models, cv=bw.resampling.Scheme(n_repeats=2), show="compare")
+
+
+@case
+def one_digit() -> Any:
+    """One class of ten against the rest."""
+    return bw.CVVisualizer(GaussianNB(), *load_digits(return_X_y=True), pos_label=3, show="split")

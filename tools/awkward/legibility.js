@@ -34,7 +34,8 @@ widget => {
           faults.push(`overlap: ${text.textContent} | ${texts[j].textContent}`);
       });
     });
-    for (const mark of figure.querySelectorAll(".mark")) checkShortened(mark.querySelectorAll("text"));
+    const marks = [...figure.querySelectorAll(".object_grp")].map(point => point.parentElement);
+    for (const mark of new Set(marks)) checkShortened(mark.querySelectorAll("text"));
   }
   for (const list of widget.querySelectorAll(".bw-legend, select")) checkShortened(list.children);
   for (const table of widget.querySelectorAll("table"))

@@ -210,7 +210,7 @@ class Plot(Panel):
         """Add invisible squares, each of which shows its entry in `names` under the mouse."""
         mark = self.dots(theme.INK, round(size), marker="square", opacity=0)
         mark.display_names, mark.names_unique, mark.enable_hover = False, False, True
-        mark.tooltip = bqplot.Tooltip(fields=["name"], show_labels=False)
+        mark.tooltip = bqplot.Tooltip(fields=["name"], show_labels=False).add_class("bw-tip")
         mark.on_element_click(lambda _, event: self._click(event["data"]["x"], event["data"]["y"]))
         self.widget.add_class("bw-tips")
         return mark

@@ -128,17 +128,19 @@ def short_names(names: Sequence[str], most: int) -> list[str]:
             return "".join(own)
         kept: list[str | None] = list(own)
         n_sharing = [len(names_with[word]) for word in own]
+        telling = [i for i, n in enumerate(n_sharing) if n < len(names)]
+        away = [min((abs(i - at) for at in telling), default=0) for i in range(len(own))]
         shared = (i for i, n in enumerate(n_sharing) if n > 1)
-        # What all have goes in any case. Of the rest, the commonest goes first and the start last.
-        for i in sorted(
-            shared, key=lambda i: (n_sharing[i] < len(names), i == 0, -n_sharing[i], -i)
-        ):
-            if len(_elided(kept)) <= most and n_sharing[i] < len(names):
+        # The commonest go first, and the start and the neighbours of what tells go last.
+        order = {i: (i in telling, i == 0, -n_sharing[i], -away[i], -i) for i in shared}
+        for i in sorted(order, key=order.__getitem__):
+            if len(_elided(kept)) <= most:
                 break
             without = [*kept[:i], None, *kept[i + 1 :]]
             if n_matching(without) == n_matching(kept):
                 kept = without
-        return shorten(_elided(kept) if any(kept) else "".join(own), most)
+        text = _elided(kept) if any(kept) else "".join(own)
+        return text if len(text) <= most else shorten(text.strip("…"), most)
 
     found = [short(own) for own in words]
     n_alike = Counter(found)

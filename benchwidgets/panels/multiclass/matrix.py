@@ -50,7 +50,8 @@ class ClassMatrixPlot(Plot):
         self.widget.add_class("bw-classes")
         self._matrix, self._cell_values = matrix, cell_values
         self.set_axes(Span(0, k, ticks={}), Span(k, 0, ticks={}))
-        self._shading = self.image()
+        # A shape for each cell can be played back, and is sharp in print; an image holds more.
+        self._shading = self.area([_CORRECT]) if k <= _MOST_NAMED else self.image()
         edges = np.arange(k + 1)
         across, down = shapes.segments(0, edges, k, edges), shapes.segments(edges, 0, edges, k)
         self.place(self.line(theme.GRID, 1), *shapes.as_rows([across, down]))
@@ -102,11 +103,20 @@ class ClassMatrixPlot(Plot):
 
     def _shade(self, shares: Floats, darkest_error: float) -> None:
         on_diagonal = np.eye(len(shares), dtype=bool)
-        colours = theme.pixel(_CORRECT), theme.pixel(_WRONG)
-        pixels = np.where(on_diagonal[..., None], *colours).astype(np.uint8)
-        depth = np.where(on_diagonal, 130 * shares, 180 * np.minimum(shares / darkest_error, 1))
-        pixels[..., 3] = np.where(shares > 0, 20 + depth, 0)
-        self.paint(self._shading, pixels)
+        depth = np.where(on_diagonal, 0.5 * shares, 0.7 * np.minimum(shares / darkest_error, 1))
+        opacities = np.where(shares > 0, 0.08 + depth, 0)
+        if len(shares) > _MOST_NAMED:
+            pixels = np.where(on_diagonal[..., None], theme.pixel(_CORRECT), theme.pixel(_WRONG))
+            pixels[..., 3] = 255 * opacities
+            self.paint(self._shading, pixels.astype(np.uint8))
+            return
+        rows, columns = np.nonzero(on_diagonal | (shares > 0))
+        self.place(
+            self._shading,
+            *shapes.boxes(columns, columns + 1, rows, rows + 1),
+            colors=np.where(rows == columns, _CORRECT, _WRONG).tolist(),
+            fill_opacities=opacities[rows, columns].round(2).tolist(),
+        )
 
     def _write(
         self, matrix: ClassMatrix, shares: Floats | None, confusions: Sequence[tuple[int, int]]

@@ -13,6 +13,7 @@ from ..kit.controls import Binding, Button, labelled_slider
 from ..kit.grips import Grips
 from ..kit.panel import Panel
 from ..kit.plot import LegendKey, Plot
+from ..kit.readouts import Text
 from ..kit.span import Span
 from ..kit.words import shorten, to_within
 
@@ -43,6 +44,7 @@ def line_controls(state: LineState) -> list[Panel]:
         slider("Slope", -steepest, steepest, slope),
         slider("Height", y_span.low, y_span.high, level),
         Button("Least squares", state.fit_least_squares, primary=True),
+        Text("Or drag the line by its handles.", "bw-note bw-live"),
     ]
 
 
@@ -89,7 +91,7 @@ class LinePlot(Plot):
             LegendKey("line", theme.INK, _equation(state), strong=True),
             LegendKey("dashed", theme.MUTED, "the mean"),
         ]
-        self.caption("Drag the line by its handles", [*keys, self._draw_squares()])
+        self.caption("The line and its residuals", [*keys, self._draw_squares()])
 
     def _draw_squares(self) -> LegendKey:
         fit, points = self.state.residuals, self._points
