@@ -17,7 +17,7 @@ from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import MOST_UNNUMBERED, model_names, percent, rate
 
-_CLICK_REACH, _LONGEST_NAME = 0.03, 30
+_CLICK_REACH = 0.03
 
 
 class CurvePlot(Plot):
@@ -94,7 +94,8 @@ class CurvePlot(Plot):
 
     def _legend_of(self, areas: dict[str, float]) -> list[LegendKey]:
         state = self.state
-        names = model_names(state.models, _LONGEST_NAME)
+        # Many models get one line each, even beneath a small plot.
+        names = model_names(state.models, 30 if len(state.models) <= MOST_UNNUMBERED else 18)
         return [
             LegendKey(
                 "line",
