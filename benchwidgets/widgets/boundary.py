@@ -69,7 +69,7 @@ class BoundaryExplorer(ClassifierWidget[BoundaryState]):
 
     def _cards(self) -> Sequence[Panel]:
         state, view = self.state, self._view
-        return [PlanePlot(state), ROCPlot(state, view), MatrixPlot(state, view, lists_samples=True)]
+        return [PlanePlot(state), MatrixPlot(state, view, lists_samples=True), ROCPlot(state, view)]
 
     def _caption(self) -> str:
         caption = super()._caption()

@@ -98,7 +98,7 @@ class RegressionExplorer(Widget[RegressionState]):
         else:
             first = PredictedAgainstTrue(lambda: state.residuals, partial(theme.colour_of, state))
         sliders = line_controls(state) if isinstance(state, LineState) else []
-        rescale = labelled_slider("Rescale y", _SCALES, bind(state, "scale"), "× {:g}".format)
+        rescale = labelled_slider("Rescale y", _SCALES, bind(state, "scale"), "×{:g}".format)
         sums = Group(bare.VBox(), [SumsPlot(state), fit_numbers(state)], "bw-card", "bw-stack")
         compare = {"compare": Section("Compare models", lambda: [cards(comparison(state))])}
         return [

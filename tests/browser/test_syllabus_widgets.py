@@ -43,7 +43,7 @@ def test_risk_and_early_stopping(notebook):
 
 def test_dragging_a_line(notebook):
     widget = notebook.show("w = bw.RegressionExplorer.from_predictor(range(5), [1, 3, 2, 5, 4]); w")
-    notebook.drag(card(widget, "Drag"), (0.88, 0.5), (0.88, 0.1))
+    notebook.drag(card(widget, "The line"), (0.88, 0.5), (0.88, 0.1))
     expect(widget).to_contain_text("worse than the mean")
     press(widget, "Least squares")
     expect(number(widget, "R²")).to_have_text("0.640")

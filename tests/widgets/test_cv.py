@@ -122,6 +122,7 @@ def test_each_scheme_has_its_own_sentence():
         ): "row is tested once in each of 2 repeats",
         "loo": "Each of the 15 groups is tested alone",
         Scheme("bootstrap", n_repeats=2): "15 groups drawn with replacement",
+        bw.resampling.Bootstrap(3): "drawn with replacement",
         KFold(3): "Your own choice of 3 splits",
     }.items():
         widget.state.cv = cv

@@ -118,8 +118,10 @@ def test_the_score_plots_regions_are_the_four_cells():
     p = datasets.two_distributions()
     plot = panel(bw.ROCExplorer.from_predictions(p), ScorePlot)
     assert list(plot._regions.text) == ["FN 250", "TP 250", "TN 440", "FP 60"]
+    assert list(plot.cursor.line.y) == [0, 0.5, 1]
     plot.state.threshold = 0.999
     assert list(plot._regions.text) == ["FN 500", "TP 0 →", "TN 500", "FP 0 →"]
+    assert list(plot.cursor.line.y) == pytest.approx([0.1, 0.5, 0.9])  # clear of the names
 
 
 def test_a_small_move_leaves_the_grips_alone_and_they_still_drag_exactly():

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...resampling import Scheme
+from ...resampling import Bootstrap, Scheme
 from ...resampling.schemes import NAMES, kept_together
 from ...resampling.scoring import measures_for
 from ...state.resampling import ResamplingState, run_of
@@ -19,6 +19,8 @@ def scheme_name(cv: Any) -> str:
 def scheme_sentence(state: ResamplingState) -> str:
     """Say in one sentence what the scheme does with these rows."""
     cv, study = state.cv, run_of(state).study
+    if isinstance(cv, Bootstrap):
+        cv = Scheme("bootstrap")
     if not isinstance(cv, Scheme):
         splits = plural(len(state.splits), "split")
         return f"Your own choice of {splits}, each with a fresh model that is tested once."

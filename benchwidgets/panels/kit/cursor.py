@@ -17,11 +17,12 @@ class Cursor:
         plot.on_click(lambda x, _: moved(x))
         self._grips = Grips(plot, lambda x, _: moved(x), settings, tall=True)
 
-    def place(self, x: float, heights: Sequence[float]) -> None:
-        """Move to x, or to the nearest edge if that is off the plot."""
+    def place(self, x: float, heights: Sequence[float], reach: Sequence[float] = ()) -> None:
+        """Move to x, or to the nearest edge. The line ends at `reach`, or spans the plot."""
         plot = self._plot
         x = plot.x.clip(x)
         knobs = np.sort(np.clip(heights, plot.y.low, plot.y.high))
-        y = [plot.y.low, *knobs[~np.isnan(knobs)], plot.y.high]
+        low, high = reach or (plot.y.low, plot.y.high)
+        y = [low, *knobs[~np.isnan(knobs)], high]
         plot.place(self.line, [x] * len(y), y)
         self._grips.place_upright(x)

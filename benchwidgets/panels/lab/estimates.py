@@ -38,7 +38,7 @@ class EstimatesPlot(Plot):
             values, truth = np.array([studies.errors(method) for method in methods]), 0.0
             means = np.array([studies.bias(method) for method in methods])
             reach = 1.05 * max(np.abs(values).max(), 0.02)
-            x = Span(-reach, reach, "Estimated error − true risk")
+            x = Span(-reach, reach, "Estimated − true error")
         else:
             values, truth = 1 - np.array(list(studies.estimates.values())), studies.accuracy()
             means = np.array([studies.accuracy(method) for method in methods])
@@ -84,12 +84,10 @@ def summary(state: LabState) -> TableCard:
             return [method, bias, spread, f"{studies.n_fits[method]:,}"]
 
         accuracy = studies.accuracy()
-        truth, mean = (
-            ("accuracy", percent(accuracy)) if is_leakage else ("risk", f"{1 - accuracy:.3f}")
-        )
+        mean = percent(accuracy) if is_leakage else f"{1 - accuracy:.3f}"
         note = (
             f"Bias and spread are the mean and SD of estimated − true {estimated}. The true "
-            f"{truth}, that of the model fitted to all rows, averages {mean}."
+            f"{estimated}, that of the model fitted to all rows, averages {mean}."
         )
         if state.experiment == "patients" or (not is_leakage and "neighbor" in state.learner):
             note += f" It is measured on {FRESH_ROWS:,} fresh rows a study."

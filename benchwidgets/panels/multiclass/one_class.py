@@ -125,7 +125,7 @@ class ClassCalibration(Plot):
         self.place(self._dots, bins.predicted, bins.observed)
         keys = [
             LegendKey("dot", theme.POSITIVE, "a bin of all the samples, with its 95% interval"),
-            LegendKey("dashed", theme.MUTED, "calibrated"),
+            LegendKey("dashed", theme.MUTED, "ideal"),
         ]
         name = short_names([*map(str, state.classes)], 22)[state.classes.index(state.positive)]
         self.caption(f"Calibration of {name}", keys)

@@ -67,10 +67,14 @@ class RiskCurves(Plot):
             self.place(line, *((along, heights[name]) if name in names else ([], [])))
         self._cursor.place(along[position], [h[position] for h in heights.values()])
         keys = [
-            LegendKey("line" if _LINES[name][1] == "solid" else "dashed", _LINES[name][0], label)
+            LegendKey(
+                "line" if _LINES[name][1] == "solid" else "dashed",
+                _LINES[name][0],
+                label if name == "bound" else label.lower(),  # that one is Vapnik's
+            )
             for name, label in names.items()
         ]
-        self.caption("Risk", [*keys, LegendKey("dotted", theme.MUTED, "Best possible")])
+        self.caption("Risk", [*keys, LegendKey("dotted", theme.MUTED, "best possible")])
 
     def _move(self, x: float) -> None:
         setattr(

@@ -62,8 +62,7 @@ class ScorePlot(Plot):
             self._draw_scores(sweep, axis)
         if self.changed("threshold", sweep, axis, state.threshold):
             self._draw_calls()
-            self._draw_regions()
-        self.cursor.place(state.threshold, [0])
+        self._draw_threshold()
         self.caption("Scores" if state.prevalence is None else "Scores, as observed", self._keys)
 
     def _draw_scores(self, sweep: Sweep, axis: ScoreAxis) -> None:
@@ -136,7 +135,8 @@ class ScorePlot(Plot):
         shares = [left[0], 1 - left[1]] if state.lower_is_positive else [1 - left[0], left[1]]
         self.pin(self._correct, bars.edges.repeat(2), [*map(_tops, bars.heights * shares)])
 
-    def _draw_regions(self) -> None:
+    def _draw_threshold(self) -> None:
+        """Draw the line, and the names of the four regions."""
         state = self.state
         unit, counts = np.clip(self.x.to_unit(state.threshold), 0, 1), state.observed
         cells = ("tp", "fn", "fp", "tn") if state.lower_is_positive else ("fn", "tp", "tn", "fp")
@@ -152,6 +152,9 @@ class ScorePlot(Plot):
             min(1 - right, max((1 + unit) / 2, 2 * left + right)),
         ]
         self.pin(self._regions, np.tile(middles, 2), [0.96, 0.96, 0.045, 0.045], text=labels)
+        # The line stops short of a name that it might strike through.
+        is_clear = middles[0] + left - 1e-9 <= unit <= middles[1] - right + 1e-9
+        self.cursor.place(state.threshold, [0], () if is_clear else (-0.8, 0.8))
 
 
 def _half_width(labels: list[str]) -> float:
