@@ -1,6 +1,5 @@
 """RegressionExplorer, BoundaryExplorer and MulticlassExplorer."""
 
-
 import numpy as np
 import pandas as pd
 import pytest

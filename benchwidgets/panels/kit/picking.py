@@ -11,6 +11,6 @@ def with_clickable_names(table: TableCard, n_names: int, binding: Binding) -> Pa
 
     HTML cannot tell the kernel of a click, so each name's button sets a list that is out of sight.
     """
-    positions = {None: "", **{position: str(position) for position in range(n_names)}}
+    positions = {row: "" if row is None else str(row) for row in (None, *range(n_names))}
     unseen = Dropdown("", positions, Binding(binding.read, lambda i: i is None or binding.write(i)))
     return Group(bare.VBox(), [table, unseen], "bw-card", "bw-wide", "bw-compact", "bw-picker")
