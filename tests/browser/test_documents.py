@@ -102,4 +102,4 @@ def test_the_site_has_questions_and_no_solutions(browser, tmp_path):
 def test_every_lesson_builds_with_its_solutions(browser, tmp_path, name):
     assert site.main([str(tmp_path), "--only", name, "--solutions"]) == 0
     assert "work.check(" in check_lesson(browser, tmp_path / "solutions" / f"{name}.html")
-    assert "Run All Cells" not in check_lesson(browser, tmp_path / f"{name}.html")[:1000]
+    assert "Answer this in the notebook" in check_lesson(browser, tmp_path / f"{name}.html")
