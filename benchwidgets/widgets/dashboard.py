@@ -16,16 +16,11 @@ class ThresholdDashboard(ThresholdWidget[ThresholdState]):
 
     Parameters
     ----------
-    y_true : array-like
-        The true class of each row.
-    y_score : array-like, dict or DataFrame
-        One model's scores, ``{name: scores}``, or a column for each model.
-    pos_label : optional
-        The positive class. Needed unless the labels are booleans, 0/1 or -1/1.
-    threshold, inclusive, lower_is_positive : optional
-        The opening threshold and how it makes calls; see `ThresholdState`.
-    groups : array-like, optional
-        The patient, chromosome or other unit that each row belongs to.
+    y_true, y_score : array-like
+        Each row's true class, and one model's scores. For several models, pass a dict of
+        them by name, or a table with a column for each.
+    pos_label, threshold, inclusive, lower_is_positive, groups : optional
+        As in `ROCExplorer`.
     show : str or list of str, optional
         What to unfold at first: anything that ConfusionWidget, ROCExplorer or PRExplorer can.
 

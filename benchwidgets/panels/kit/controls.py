@@ -224,11 +224,11 @@ def labelled_slider(
     )
 
 
-def model_choice(state: Any) -> Panel:
+def model_choice(state: Any, binding: Binding | None = None) -> Panel:
     """Make the list of a state's models, which is shown only if there are several."""
 
     def options() -> dict[str, str]:
         return dict(zip(state.models, model_names(state.models, 48), strict=True))
 
-    choice = Dropdown("Model", options, bind(state, "model"))
+    choice = Dropdown("Model", options, binding or bind(state, "model"))
     return choice.only_when(lambda: len(state.models) > 1)

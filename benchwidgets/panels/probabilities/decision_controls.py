@@ -6,7 +6,7 @@ from ...state.decisions import AXIS_ENDS, DecisionView, exchange_stops, select_a
 from ...state.probabilities import has_probabilities
 from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
-from ..kit.controls import Binding, Dropdown, NumberField, Slider
+from ..kit.controls import Binding, Dropdown, NumberField, Slider, model_choice
 from ..kit.panel import Panel, controls, joined
 from ..kit.readouts import Text
 from ..kit.words import percent
@@ -33,10 +33,9 @@ def decision_toolbar(state: ThresholdState, view: DecisionView) -> Panel:
         css_class="bw-main",
     )
     model = Binding(lambda: state.model, partial(select_at_same_rate, state), "model")
-    models = Dropdown("Model", lambda: {name: name for name in state.models}, model)
     return controls(
         main.only_when(lambda: has_probabilities(state)),
-        models.only_when(lambda: len(state.models) > 1),
+        model_choice(state, model),
     )
 
 
