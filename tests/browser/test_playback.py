@@ -191,6 +191,7 @@ def test_a_refused_number_leaves_its_box_with_the_reason_beside_it(notebook):
     widget = show(notebook, "bw.ROCExplorer(Y, SCORES['p'], show='choose')")
     choose(widget, "Criterion", "lowest expected cost")
     box = widget.get_by_label("Cost of FP")
+    expect(box).to_have_value("1")
     for _ in range(2):
         type_in(box, "-3")
         expect(widget.get_by_role("alert")).to_contain_text("Cost of FP must")

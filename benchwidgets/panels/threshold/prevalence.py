@@ -15,7 +15,7 @@ from ..kit.span import Span
 from ..kit.words import quantity
 from .naming import at_prevalence, class_names, measure_line
 
-_RAREST = 1e-5
+_RAREST = 5e-6  # short of the first tick, whose label would touch the other axis’s 0
 _STOPS = [float(f"{m}e{power}") for power in range(-5, -1) for m in (1, 1.5, 2, 3, 5, 7)]
 _STOPS += [0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99]
 _TICKS = {1e-5: "0.001%", 1e-4: "0.01%", 1e-3: "0.1%", 1e-2: "1%", 0.1: "10%", 1.0: "100%"}
