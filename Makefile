@@ -36,6 +36,8 @@ release-check: .venv/installed-test  ## The slow checks; ARGS picks some of them
 	PYTHON=$(PYTHON) tools/check_release.sh $(ARGS)
 
 bench: .venv/installed-bench  ## Measure speed and memory; leave the machine idle
+	@# Without their dependencies, which would hold pandas below 3.
+	$(BIN)/python -m pip install --quiet --no-deps dcurves lifelines
 	@for name in speed drag memory; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(BIN)/python:

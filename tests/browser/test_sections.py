@@ -26,7 +26,7 @@ def test_prevalence_by_slider_box_and_drag(notebook):
     type_in(widget.locator(".bw-section input"), "1%")
     expect(widget).to_contain_text("961 are false")
     notebook.settle()
-    notebook.drag(card(widget, "Wrong calls"), (0.6, 0.5), (0.8, 0.5))
+    notebook.drag(card(widget, "Wrong calls"), (0.623, 0.5), (0.811, 0.5))  # 1% to 10%
     notebook.settle()
     assert notebook.value("w.state.prevalence") == pytest.approx(0.1, rel=0.05)
     press(widget, "As observed")
