@@ -6,8 +6,9 @@ BIN := .venv/bin
 lab: .venv/installed  ## Open the course; ARGS go to `benchwidgets lab`
 	$(BIN)/benchwidgets lab $(ARGS)
 
+# The files keep their order, so that the browser tests of each process share one notebook.
 test: .venv/installed-test  ## Run the tests; ARGS go to pytest
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
@@ -29,8 +30,8 @@ awkward: .venv/installed-test  ## Redraw the gallery of awkward cases in build/a
 splice-predictions: .venv/installed
 	$(BIN)/python -c "from benchwidgets.datasets import splice_models as m; m.store_splice_scores()"
 
-check-binder:
-	PYTHON=$(PYTHON) tools/check_binder.sh
+check-binder:  ## ARGS is the number of the only notebook to run
+	PYTHON=$(PYTHON) tools/check_binder.sh $(ARGS)
 
 release-check: .venv/installed-test  ## The slow checks; ARGS picks some of them
 	PYTHON=$(PYTHON) tools/check_release.sh $(ARGS)

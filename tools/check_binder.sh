@@ -33,5 +33,5 @@ grep -qF notebooks/00_start.ipynb "$work/settings.json" ||
 # Outside the checkout, so that the installed package and its own notebooks are what runs.
 cd "$work"
 benchwidgets lab course --copy-only
-jupyter execute --timeout=120 course/*.ipynb
+jupyter execute --timeout=120 course/"${1:-}"*.ipynb
 echo "Binder's environment installs, and runs the notebooks."

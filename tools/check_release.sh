@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export BENCHWIDGETS_REQUIRE_BROWSER=1
-side_by_side=(-n 2 --dist loadfile)
+side_by_side=(-n 2 --dist loadfile --no-loadscope-reorder)
 
 install() {  # NAME, then pip's arguments
     "${PYTHON:-python3}" -m venv "$work/$1"
@@ -56,6 +56,10 @@ check_quarto() {  # needs micromamba
     micromamba run --prefix "$work/quarto" .venv/bin/pytest -q --slow tests/browser/test_documents.py -k quarto
 }
 
+check_binder() {  # with every notebook; .ci/run tries the first
+    tools/check_binder.sh
+}
+
 check_walks() {
     .venv/bin/pytest -q -n 2 tests/widgets -k "random_walk or leave_nothing" --walks 4 --closings 100
 }
@@ -64,7 +68,7 @@ check_slow() {  # among them the long walks in the browser, under four hash seed
     .venv/bin/pytest -q --slow -m slow -k "not quarto" "${side_by_side[@]}"
 }
 
-for check in ${*:-wheel git oldest colab browsers quarto walks slow}; do
+for check in ${*:-wheel git oldest binder colab browsers quarto walks slow}; do
     echo "== $check"
     "check_$check"
 done

@@ -25,10 +25,7 @@ def cards(page, title):
 # Every notebook is also run without a browser, in tests/test_notebooks.py.
 @pytest.mark.parametrize(
     "name",
-    [
-        pytest.param(s.stem, marks=() if s.stem[:2] in ("00", "08", "11") else pytest.mark.slow)
-        for s in SOURCES
-    ],
+    [pytest.param(s.stem, marks=() if s.stem[:2] == "00" else pytest.mark.slow) for s in SOURCES],
 )
 def test_an_untouched_copy_runs_through_and_passes_nothing(browser, server, name):
     copy_course(server.folder / "course")

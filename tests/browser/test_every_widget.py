@@ -18,8 +18,9 @@ def test_it_renders_unfolds_fits_and_closes(notebook, kind):
         button.click()
     notebook.value("None")  # the kernel has handled every click once it answers
     for width in (700, 1400):  # tall, because bqplot lays out only the figures in view
-        notebook.page.set_viewport_size({"width": width, "height": 6000})
+        notebook.page.set_viewport_size({"width": width, "height": 10_000})
         notebook.settle()
+        assert widget.bounding_box()["height"] < 9700
         assert faults(widget) == []
     notebook.page.set_viewport_size({"width": 1400, "height": 1600})
     expect(widget.locator(".bw-failure")).to_have_count(0)

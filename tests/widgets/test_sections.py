@@ -75,7 +75,7 @@ def test_prevalence_moves_the_pr_curve_and_not_the_roc_curve():
     widget = bw.ThresholdDashboard.from_predictions(TWELVE, show="prevalence")
     roc, pr = (panel(widget, kind)._selected for kind in (ROCPlot, PRPlot))
     before = roc.y.copy()
-    drag(panel(widget, PrevalencePlot), 0.6, 0.5)
+    drag(panel(widget, PrevalencePlot), 0.623, 0.5)
     assert widget.state.prevalence == 0.01
     assert "Of 1,000 called positive, 961 are false" in text(widget)
     assert "Expected counts at 1% prevalence" in text(widget)
