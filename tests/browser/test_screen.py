@@ -75,10 +75,21 @@ def test_tick_labels_follow_the_range(notebook):
 
 
 def test_tick_labels_survive_two_changes_in_one_frame(notebook):
+    """The second change has new labels for the very same places."""
     widget = notebook.show("w = bw.RegressionExplorer(SCORES['age'], SCORES['age'] + 3 * Y); w")
-    keep_the_page_busy = """code => {
-        jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
-        for (const until = performance.now() + 600; performance.now() < until;);
+    hold_back_the_axes = """async () => {
+        const {rendermime} = jupyterapp.shell.currentWidget.content;
+        const renderer = rendermime.createRenderer('application/vnd.jupyter.widget-view+json');
+        const models = await Promise.all(Object.values((await renderer._manager.promise)._models));
+        const axes = models.filter(model => model.name === 'AxisModel'), held = [];
+        for (const axis of axes) axis.set_state = update => held.push([axis, update]);
+        window.release = () => {
+            for (const axis of axes) delete axis.set_state;
+            for (const [axis, update] of held) axis.set_state(update);
+        };
     }"""
-    notebook.page.evaluate(keep_the_page_busy, "w.state.scale = 5; w.state.scale = 50")
+    notebook.page.evaluate(hold_back_the_axes)
+    notebook.execute("w.state.scale = 2; w.state.scale = 0.2")
+    notebook.settle()
+    notebook.page.evaluate("release()")
     assert_as_if_fresh(notebook, widget)

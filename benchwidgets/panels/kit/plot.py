@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from io import BytesIO
 from typing import Any, Literal
+from zlib import crc32
 
 import bqplot
 import ipywidgets
@@ -113,9 +114,11 @@ class Plot(Panel):
                 axis.visible = bool(ticks)
                 axis.label = span.label
                 axis.grid_lines = "solid" if span.grid else "none"
-                # Labels first: bqplot writes new ticks later, with the labels that it had then.
+                # bqplot writes new ticks a frame later, with the labels that it had before. So
+                # labels go first, and a limit that is never reached restarts that for any new ones.
                 axis.tick_labels = labels
                 axis.tick_values = np.array([float(at) for at in labels])
+                axis.num_ticks = 100 + crc32(ascii(labels).encode()) % 10_000 if labels else None
         # Room for the longest tick label beside the axis label.
         longest = max(map(len, y.labelled_ticks().values()), default=0)
         if y.label and self.changed("margin", longest):
