@@ -10,8 +10,6 @@ from math import inf
 from time import process_time
 from typing import Any
 
-import numpy as np
-
 from ..panels.kit.controls import Control, Dropdown
 from ..panels.kit.frame import Frame
 from ..panels.kit.grips import Grips
@@ -216,7 +214,5 @@ def _position(control: Control) -> int:
 
 
 def _describe(grips: Grips) -> dict[str, Any]:
-    """Say what some grips set, and where their knobs are: [x, y], or [x] at any height."""
-    points = np.round(np.column_stack(grips.knobs), 3).tolist()
-    knobs = [point[:1] if np.isnan(point[1]) else point for point in points]
-    return {"settings": sorted(grips.settings), "knobs": [k for k in knobs if np.isfinite(k).all()]}
+    """Say what some grips set, and where their knobs are."""
+    return {"settings": sorted(grips.settings), "knobs": grips.knob_points()}

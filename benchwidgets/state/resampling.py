@@ -22,8 +22,8 @@ from ..resampling.run import Run
 from ..resampling.schemes import as_splitter, splitter_seed
 from ..resampling.scoring import measure_key
 from ..resampling.study import Study
+from .background import INTERRUPTS, running_loop
 from .base import ModelState, Setting, instance_of, memo
-from .interrupts import INTERRUPTS
 
 T = TypeVar("T")
 _SECONDS_UNASKED = 5.0  # a longer run waits to be started
@@ -134,9 +134,7 @@ class ResamplingState(ModelState):
         if self.running or self.finished:
             return
         self.set_trait("running", True)
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:
+        if (loop := running_loop()) is None:
             _ = self.results
         else:
             self._job = job = object()

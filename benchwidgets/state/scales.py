@@ -33,6 +33,13 @@ def unwarp(scale: str, places: Any) -> Any:
     return 10.0**places if scale == "log" else 1 / (1 + 10.0**-places)
 
 
+def at_decade(scale: str, power: int) -> float:
+    """Return a power of ten, or on a logit scale the round probability with about those odds."""
+    if scale == "log" or power < 0:
+        return float(f"1e{power}")
+    return 1 - 10.0**-power if power else 0.5
+
+
 @dataclass(frozen=True)
 class ScoreAxis:
     """A scale and the range of the scores that it can place.

@@ -10,11 +10,8 @@ from ..metrics import CalibrationSummary
 from ..panels.kit.panel import Panel, cards
 from ..panels.kit.readouts import Notices, note
 from ..panels.kit.sections import Section, folded
-from ..panels.probabilities.calibration_controls import (
-    threshold_reading,
-    what_if,
-    what_if_controls,
-)
+from ..panels.kit.words import of_the_model
+from ..panels.probabilities.calibration_controls import threshold_reading, what_if, what_if_controls
 from ..panels.probabilities.calibration_numbers import (
     calibration_notices,
     calibration_numbers,
@@ -145,8 +142,7 @@ class CalibrationExplorer(ThresholdWidget[ThresholdState]):
 
     def _caption(self) -> str:
         state, view = self.state, self._view
-        model = "" if state.models == ("model",) else f"{state.model}: "
         if not has_probabilities(state):
-            return model.removesuffix(": ")
-        start = f"{model}predicted probabilities of being {class_names(state)[0]}"
+            return of_the_model(state)
+        start = of_the_model(state, f"predicted probabilities of being {class_names(state)[0]}")
         return f"{start}. {what_if(view)}" if view.is_what_if else start

@@ -6,14 +6,15 @@ from typing import Any, ClassVar, TypeVar
 
 import pandas as pd
 
-from ..panels.kit.panel import Panel, Swap, cards
-from ..panels.kit.readouts import Notices, note
+from ..panels.kit.panel import Panel, cards
+from ..panels.kit.readouts import Notices
 from ..panels.kit.sections import Section, folded
 from ..panels.threshold.areas import PR_OVERLAYS, ROC_OVERLAYS, pr_areas, roc_areas
 from ..panels.threshold.axes import ROC_AXES, axes
 from ..panels.threshold.choose import choose_threshold
 from ..panels.threshold.compare import compare
 from ..panels.threshold.formulas import formulas
+from ..panels.threshold.guard import guarded_section
 from ..panels.threshold.naming import summary
 from ..panels.threshold.prevalence import prevalence
 from ..panels.threshold.samples import samples
@@ -70,8 +71,7 @@ class ClassifierWidget(Widget[S]):
         sections, is_large = {}, state.observed.n > _ROWS_LISTED_LIVE
 
         def add(name: str, label: str, build: Callable[[], Sequence[Panel]]) -> None:
-            parts = partial(_with_both_classes, state, build)
-            sections[name] = Section(label, parts, is_costly=name == "uncertainty")
+            sections[name] = guarded_section(state, label, build, is_costly=name == "uncertainty")
 
         if "matrix" in plots:
             sections["formulas"] = Section("Formulas", lambda: formulas(state, view))
@@ -111,13 +111,6 @@ class ClassifierWidget(Widget[S]):
 
     def _caption(self) -> str:
         return summary(self.state)
-
-
-def _with_both_classes(state: ClassifierState, build: Callable[[], Sequence[Panel]]) -> list[Panel]:
-    def has_both() -> bool:
-        return bool(state.observed.n_positive and state.observed.n_negative)
-
-    return [Swap(has_both, lambda: build() if has_both() else [note("This needs both classes.")])]
 
 
 def _all_of(builders: Sequence[Any], state: ThresholdState, view: ClassifierView) -> list[Panel]:

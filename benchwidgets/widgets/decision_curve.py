@@ -8,19 +8,17 @@ from typing import Self
 import pandas as pd
 
 from .. import datasets
-from ..panels.kit.panel import Panel, Swap, cards
-from ..panels.kit.readouts import Notices, Text
+from ..panels.kit.panel import Panel, cards
+from ..panels.kit.readouts import Notices
 from ..panels.kit.sections import Section, folded
 from ..panels.probabilities.decision_controls import decision_axes, decision_toolbar
 from ..panels.probabilities.decision_numbers import (
     decision_notices,
-    decision_numbers,
     decision_table,
     exchange_rate,
     where_it_helps,
 )
-from ..panels.probabilities.decision_plot import DecisionPlot
-from ..panels.probabilities.sections import prevalence_section, uncertainty_section
+from ..panels.probabilities.sections import decision_panels, prevalence_section, uncertainty_section
 from ..panels.threshold.naming import summary
 from ..state.decisions import DecisionView, at_every_stop, at_the_threshold
 from ..state.probabilities import has_probabilities, require_probabilities
@@ -92,13 +90,9 @@ class DecisionCurveExplorer(ThresholdWidget[ThresholdState]):
 
     def _panels(self) -> Sequence[Panel]:
         state, view = self.state, self._view
-        plot = Swap(lambda: len(state.models), lambda: [DecisionPlot(state, view)])
         return [
             decision_toolbar(state, view),
-            Text(lambda: exchange_rate(state), "bw-sentence"),
-            Notices(lambda: decision_notices(state)),
-            cards(plot, decision_numbers(state)),
-            Text(lambda: where_it_helps(state, view)),
+            *decision_panels(state, view, Notices(lambda: decision_notices(state))),
             *folded(view, self._sections()),
         ]
 

@@ -3,17 +3,12 @@
 from collections.abc import Sequence
 
 from ..panels.kit.panel import Panel, cards
-from ..panels.kit.readouts import Notices, Text
+from ..panels.kit.readouts import Notices
 from ..panels.kit.sections import Section
 from ..panels.probabilities.calibration_numbers import calibration_notices, calibration_numbers
 from ..panels.probabilities.calibration_plot import CalibrationPlot
-from ..panels.probabilities.decision_numbers import (
-    decision_notices,
-    decision_numbers,
-    exchange_rate,
-    where_it_helps,
-)
-from ..panels.probabilities.decision_plot import DecisionPlot
+from ..panels.probabilities.decision_numbers import decision_notices
+from ..panels.probabilities.sections import decision_panels
 from ..state.calibration import CalibrationView
 from ..state.decisions import DecisionView
 from ..state.notices import notices
@@ -39,13 +34,8 @@ class FullDashboard(ThresholdDashboard):
         ]
 
     def _decision_curve(self) -> Sequence[Panel]:
-        state, view = self.state, DecisionView()
-        return [
-            Text(lambda: exchange_rate(state), "bw-sentence"),
-            Notices(lambda: self._not_yet_said(decision_notices(state))),
-            cards(DecisionPlot(state, view), decision_numbers(state)),
-            Text(lambda: where_it_helps(state, view)),
-        ]
+        unsaid = Notices(lambda: self._not_yet_said(decision_notices(self.state)))
+        return decision_panels(self.state, DecisionView(), unsaid)
 
     def _not_yet_said(self, sentences: Sequence[str]) -> list[str]:
         said = notices(self.state)

@@ -15,7 +15,7 @@ from ..panels.kit.controls import Dropdown, bind, model_choice
 from ..panels.kit.panel import Panel, cards, controls
 from ..panels.kit.readouts import Notices, Text
 from ..panels.kit.sections import Section, folded
-from ..panels.kit.words import plural
+from ..panels.kit.words import of_the_model, plural
 from ..panels.multiclass.loss import loss
 from ..panels.multiclass.naming import MOST_READ_AT_A_GLANCE
 from ..panels.multiclass.one_class import one_class
@@ -133,4 +133,4 @@ class MulticlassExplorer(Widget[MulticlassState]):
         return found
 
     def _caption(self) -> str:
-        return "" if self.state.models == ("model",) else self.state.model
+        return of_the_model(self.state)

@@ -1,14 +1,12 @@
 """Every estimator on the same splits."""
 
-from math import isnan
-
 from ...metrics import holm
 from ...resampling import compare_splits
 from ...resampling.evaluation import pooled_value
 from ...state.resampling import ResamplingState, remembered, run_of
 from ..kit.panel import Panel, cards
-from ..kit.readouts import TableCard, TableContent
-from ..kit.words import interval, model_names, numbered, quantity
+from ..kit.readouts import TableCard, TableContent, model_rows
+from ..kit.words import interval, model_names, p_value
 from .wording import measure_name, titled, written
 
 
@@ -26,16 +24,14 @@ def compare(state: ResamplingState) -> list[Panel]:
 def _values(state: ResamplingState) -> TableContent:
     key, results = state.measure, run_of(state).so_far
     done = len(results[state.model].splits)
-    body = []
-    for name, result in zip(numbered(state.models), results.values(), strict=True):
+    cells = {}
+    for model, result in results.items():
         values = result.mean(key), pooled_value(result, key), result.spread(key)
-        body.append(
-            [name, *(written(state, v) for v in (*values, result.mean(key, training=True)))]
-        )
-    return TableContent(
-        ["Model", "Mean of splits", "Pooled", "Spread", "On training rows"],
-        body if done else [],
-        state.models.index(state.model),
+        cells[model] = [written(state, v) for v in (*values, result.mean(key, training=True))]
+    return model_rows(
+        state,
+        ["Mean of splits", "Pooled", "Spread", "On training rows"],
+        cells if done else {},
         "" if state.finished else f"So far, {done:,} of the {len(state.splits):,} splits.",
     )
 
@@ -51,17 +47,11 @@ def _tests(state: ResamplingState) -> TableContent:
         [
             name,
             written(state, test.difference),
-            "none" if isnan(test.low) else interval(test.low, test.high),
-            *map(_p_value, ps),
+            interval(test.low, test.high),
+            *map(p_value, ps),
         ]
         for name, test, *ps in zip(others, found, *p_values.values(), strict=True)
     ]
     method = "Nadeau and Bengio’s corrected t-test, which allows for splits sharing rows."
     note = " ".join(dict.fromkeys([method, *(test.note for test in found)])).strip()
     return TableContent(["Minus", "Difference", "95% interval", *p_values], body, note=note)
-
-
-def _p_value(value: float) -> str:
-    if isnan(value):
-        return "none"
-    return "< 1e-15" if value < 1e-15 else quantity(value, 2)

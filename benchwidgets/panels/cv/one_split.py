@@ -22,7 +22,7 @@ from ..kit.words import rate
 from ..multiclass.matrix import ClassMatrixPlot
 from ..regression.scatter import PredictedAgainstTrue
 from ..threshold.matrix import MatrixOf
-from ..threshold.naming import CURVE_AXES
+from ..threshold.naming import CURVE_AXES, CURVE_NAMES
 from .wording import measure_name, titled, written
 
 _MOST_CURVES, _MOST_POINTS = 50, 400
@@ -45,7 +45,7 @@ def one_split(state: ResamplingState, view: ResamplingView) -> list[Panel]:
             plots = [matrix, SplitCurves(state, view)]
         return [cards(*plots, _numbers(state)).only_when(lambda: _fit(state).test)]
 
-    curve = Dropdown("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve"))
+    curve = Dropdown("Curve", CURVE_NAMES, bind(view, "curve"))
     hint = note("Pass pos_label to see each split’s ROC curve, and more measures.")
     missing = note(lambda: "This fit failed." if _fit(state).failure else "Not fitted yet.")
     split = labelled_slider(
@@ -90,7 +90,7 @@ class SplitCurves(Plot):
         each = "each split" if drawn == len(state.splits) else f"{drawn} of the splits"
         keys = [LegendKey("line", theme.FAINT, each), LegendKey("line", theme.INK, "mean height")]
         self.caption(
-            "ROC curves" if is_roc else "Precision-recall curves",
+            f"{CURVE_NAMES[self.view.curve]} curves",
             [
                 LegendKey("line", colour, f"split {state.split}, {area}", strong=True),
                 *(keys if drawn else []),

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
+from ...state.background import running_loop
 from ...state.resampling import ResamplingState
 from ..kit import bare
 
@@ -41,11 +42,7 @@ class StoredPicture:
     def _wait(self, change: Any) -> None:
         if self._timer is not None:
             self._timer.cancel()
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:
-            return
-        if not (self._is_final or self._state.running):
+        if (loop := running_loop()) and not (self._is_final or self._state.running):
             self._timer = loop.call_later(
                 0 if self._state.finished else _SECONDS_AT_REST, self._update
             )

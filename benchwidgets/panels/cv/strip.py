@@ -8,7 +8,7 @@ from ..kit import shapes, theme
 from ..kit.plot import Plot
 from ..kit.words import plural
 
-TEST, GREY = "#8b5fd6", "#808894"  # visible on a light or a dark page
+TEST, GREY = theme.STEADY_ACCENT, "#808894"  # visible on a light or a dark page
 TRAINS_OPACITY = 0.3
 
 # In shares of the plot's height: where training rows rise from, and how far test rows hang.
@@ -54,7 +54,7 @@ class SplitStrip:
         rise = drawn.clip(max=self._bricks) * (_TOP - self._base) / self._bricks
         heights = np.array([rise * (drawn == 1), rise * (drawn > 1), -_DROP * tested])
         x = np.linspace(0, 1, len(drawn) + 1).repeat(2)
-        self._plot.pin(self._bars, x, self._base + np.pad(heights.repeat(2, 1), [(0, 0), (1, 1)]))
+        self._plot.pin(self._bars, x, self._base + shapes.bar_tops(heights))
         n_train, n_test = n_different(split), len(split.test)
         words = f"{plural(n_train, 'row')} to train, {n_test:,} to test"
         if self._bricks > 1:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...state.background import running_loop
 from . import theme
 from .messages import one_message
 from .plot import Plot
@@ -80,6 +81,11 @@ class Grips:
         if not self._held:
             self._lag = line - self._home[0][0]
 
+    def knob_points(self) -> list[list[float]]:
+        """Return the knobs for a script: each as [x, y], or as [x] if any height will do."""
+        pairs = np.round(np.column_stack(self.knobs), 4).tolist()
+        return [pair[:1] if np.isnan(pair[1]) else pair for pair in pairs if np.isfinite(pair[0])]
+
     def _pin(self, across: Any, up: Any) -> None:
         self._home = across, up
         if not self._held:  # which would pull a grip from under the mouse
@@ -92,9 +98,7 @@ class Grips:
         # The browser sends every mouse event. Acting only on the newest leaves no backlog.
         self._point = event["point"]["x"] + self._lag, event["point"]["y"]
         if self._timer is None:
-            try:
-                loop = asyncio.get_running_loop()
-            except RuntimeError:
+            if (loop := running_loop()) is None:
                 self._report()
             else:
                 self._timer = loop.call_later(self._ready_at - monotonic(), self._report)

@@ -1,11 +1,13 @@
 """Text, numbers and tables. Each takes plain strings and escapes them, so users' text is safe."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from ...state.base import ModelState
 from . import bare
 from .panel import Panel, set_class
+from .words import numbered
 
 _LONGEST_WORD = 20
 _CHOOSE_ROW = (
@@ -137,6 +139,16 @@ class TableCard(Panel):
 def note(text: str | Callable[[], str]) -> Text:
     """Make a line of quieter text."""
     return Text(text, "bw-note")
+
+
+def model_rows(
+    state: ModelState, header: Sequence[str], cells: Mapping[str, Sequence[str]], note: str = ""
+) -> TableContent:
+    """Return a row for each model in `cells`, named as in lists, with the selected one strong."""
+    names = dict(zip(state.models, numbered(state.models), strict=True))
+    body = [[names[model], *row] for model, row in cells.items()]
+    strong = list(cells).index(state.model) if state.model in cells else None
+    return TableContent(["Model", *header], body, strong, note)
 
 
 def table_html(rows: TableContent) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from ...state.base import choose
 from ...state.view import View
 from . import bare
-from .controls import Binding, Control
+from .controls import Binding, Control, checkbox
 from .panel import Group, Panel, Swap
 
 
@@ -41,6 +41,11 @@ class Fold(Swap):
 def shown_binding(view: View, name: str) -> Binding:
     """Bind to whether `name` is among the things that a view shows."""
     return Binding(lambda: name in view.shown, partial(view.set_shown, name))
+
+
+def switches(view: View, labels: Mapping[str, str]) -> list[Panel]:
+    """Return a check box for each name that a view may show."""
+    return [checkbox(label, shown_binding(view, name)) for name, label in labels.items()]
 
 
 def folded(

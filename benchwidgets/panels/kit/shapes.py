@@ -20,6 +20,12 @@ def boxes(left: Any, right: Any, bottom: Any, top: Any) -> tuple[Floats, Floats]
     )
 
 
+def bar_tops(heights: Any) -> Any:
+    """Return the outline of bars from 0 and back, along the last axis, for each edge twice."""
+    twice = np.repeat(heights, 2, axis=-1)
+    return np.pad(twice, [(0, 0)] * (twice.ndim - 1) + [(1, 1)])
+
+
 def segments(x0: Any, y0: Any, x1: Any, y1: Any) -> tuple[Floats, Floats]:
     """Return one line that draws separate segments, broken by NaN in y."""
     x0, y0, x1, y1 = np.broadcast_arrays(*np.atleast_1d(x0, y0, x1, y1))

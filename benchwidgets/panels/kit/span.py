@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...state.scales import ScoreAxis, unwarp, warp
+from ...state.scales import ScoreAxis, at_decade, unwarp, warp
 from ...state.stops import round_steps
 from .words import signed
 
@@ -137,10 +137,9 @@ def _warped_ticks(span: Span, axis: ScoreAxis, slots: dict[float, str]) -> dict[
 
 def _decade(scale: str, power: int) -> tuple[float, str]:
     """Return the tick at a power of ten, or at about those odds."""
+    value = at_decade(scale, power)
     if scale == "logit" and power >= 0:
-        value = 1 - 10.0**-power if power else 0.5
         return value, f"{value:g}" if power <= 4 else f"1−1e-{power}"
-    value = float(f"1e{power}")
     return value, f"{value:g}" if abs(power) <= 3 else _exponential(value)
 
 

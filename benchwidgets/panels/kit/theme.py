@@ -12,6 +12,7 @@ from ...state.base import ModelState
 POSITIVE = "var(--bw-positive, #d55e00)"
 NEGATIVE = "var(--bw-negative, #0072b2)"
 ACCENT = "var(--bw-model-0, #6f42c1)"
+STEADY_ACCENT = "#8b5fd6"  # for images, which have to suit both themes
 INK = "var(--bw-ink, #1f2328)"
 MUTED = "var(--bw-muted, #5f6672)"
 FAINT = "var(--bw-faint, #b4bac4)"

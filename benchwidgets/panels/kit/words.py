@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from math import floor, inf, isfinite, isinf, isnan, log10
 
+from ...state.base import ModelState
+
 UNDEFINED = "undefined"
 MOST_UNNUMBERED = 5  # models; more cannot be told apart by colour alone
 _WORD = re.compile(r"([\W_]*(?:[A-Z]?[a-z]+|[^\W\d_]+|\d)(?:\.?\d)*)")  # with what comes before it
@@ -50,6 +52,13 @@ def interval(low: float, high: float) -> str:
     return " to ".join(to_within(end, min(width, abs(end) or inf) / 10) for end in (low, high))
 
 
+def p_value(value: float) -> str:
+    """Write a p-value, or "none" if there is no test."""
+    if isnan(value):
+        return "none"
+    return "< 1e-15" if value < 1e-15 else quantity(value, 2)
+
+
 def to_within(value: float, error: float) -> str:
     """Write a number with enough digits to be off by no more than half of `error`."""
     if not (0 < error < inf and isfinite(value)):
@@ -80,6 +89,11 @@ def percent(share: float) -> str:
 def signed(text: str) -> str:
     """Use a real minus sign."""
     return "−" + text[1:] if text.startswith("-") else text
+
+
+def comparing_sign(lower_is_positive: bool, inclusive: bool) -> str:
+    """Return the sign that stands between a score that is called positive and the threshold."""
+    return ("<≤" if lower_is_positive else ">≥")[inclusive]
 
 
 def plural(count: float, noun: str) -> str:
@@ -160,6 +174,11 @@ def numbered(models: Sequence[str]) -> list[str]:
 def model_names(models: Sequence[str], most: int) -> list[str]:
     """Name models where there is little room, as in a legend."""
     return numbered(short_names(models, most))
+
+
+def of_the_model(state: ModelState, text: str = "") -> str:
+    """Put the selected model's name before some text, unless it is alone and has none."""
+    return ": ".join(filter(None, ["" if state.models == ("model",) else state.model, text]))
 
 
 def _elided(words: Sequence[str | None]) -> str:

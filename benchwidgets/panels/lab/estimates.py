@@ -47,7 +47,7 @@ class EstimatesPlot(Plot):
 
         edges, levels = np.linspace(x.low, x.high, _BINS + 1), np.arange(len(methods))
         counts = np.array([np.histogram(row.clip(x.low, x.high), edges)[0] for row in values])
-        heights = np.pad(0.8 * counts.repeat(2, 1) / counts.max(1, keepdims=True), ((0, 0), (1, 1)))
+        heights = shapes.bar_tops(0.8 * counts / counts.max(1, keepdims=True))
         fills = {"colors": [theme.ACCENT] * len(methods), "fill_opacities": [0.35] * len(methods)}
         self.place(self._histograms, edges.repeat(2), levels[:, None] - heights, **fills)
         spreads = np.array([studies.spread(method) for method in methods])

@@ -14,7 +14,7 @@ from ..kit.span import Span
 from ..kit.words import percent, short_names, width_of
 from .naming import MOST_READ_AT_A_GLANCE, cell_in_words, column_heads, commonest_confusions
 
-_CORRECT, _WRONG = "#8b5fd6", "#c98500"
+_CORRECT, _WRONG = theme.STEADY_ACCENT, "#c98500"
 # In pixels. The text is laid out for the narrowest card, since Python cannot know the width.
 _NARROWEST, _DIGIT, _LINE = 570, 9, 18
 _MOST_NAMED, _MOST_VALUES, _MOST_TIPS = 40, 400, 1000

@@ -11,7 +11,7 @@ from ..kit import shapes, theme
 from ..kit.controls import Binding
 from ..kit.panel import Panel
 from ..kit.picking import with_clickable_names
-from ..kit.readouts import TableCard, TableContent
+from ..kit.readouts import TableCard, TableContent, model_rows
 from ..kit.words import UNDEFINED, plural, quantity, rate
 from .matrix import ClassMatrixPlot
 from .naming import commonest_confusions, how_many, keyed_names
@@ -112,16 +112,14 @@ def comparison(state: MulticlassState) -> TableCard:
     """Return the table of every model."""
 
     def rows() -> TableContent:
-        body = [
-            [
-                name,
+        cells = {
+            name: [
                 rate(model.matrix.accuracy),
                 rate(model.matrix.average("f1", "macro")),
                 "no probabilities" if model.table is None else rate(model.cross_entropy),
             ]
             for name, model in calls_of(state).items()
-        ]
-        header = ["Model", "Accuracy", "Macro F1", "Cross-entropy"]
-        return TableContent(header, body, state.models.index(state.model))
+        }
+        return model_rows(state, ["Accuracy", "Macro F1", "Cross-entropy"], cells)
 
     return TableCard("Models", rows)

@@ -11,7 +11,6 @@ from time import thread_time
 from typing import Any
 
 import ipywidgets
-import numpy as np
 
 from ..kit.controls import Slider
 from ..kit.frame import Frame
@@ -19,7 +18,7 @@ from ..kit.grips import Grips
 from ..kit.panel import NotRecordableError, Panel, models_in
 from ..kit.plot import Plot
 from ..kit.sections import Unfolded
-from .offstage import Trait, offstage
+from .offstage import WidgetTrait, offstage
 
 _STOPS_TO_JUDGE_BY = 8  # the first few are slowed by caches that have to fill
 
@@ -39,7 +38,7 @@ class Film:
     frames: Sequence[Frame]
     sliders: Sequence[Slider]  # the recorded one, and any that move in step with it
     settings: frozenset[str]  # of the state, that it moves
-    tracks: dict[Trait, list[Any]]
+    tracks: dict[WidgetTrait, list[Any]]
     knobs: dict[Grips, list[Any]]
     left_out: Sequence[Panel]
 
@@ -104,9 +103,9 @@ class _Take:
                 directors.callback(setattr, panel, "director", None)
             yield
 
-    def run(self, changed: Mapping[Trait, Any]) -> Film:
+    def run(self, changed: Mapping[WidgetTrait, Any]) -> Film:
         started, opening, settings = thread_time(), settings_of(self._frames), set[str]()
-        tracks: dict[Trait, list[Any]] = {}
+        tracks: dict[WidgetTrait, list[Any]] = {}
         knobs: dict[Grips, list[Any]] = {grips: [] for grips in _all_grips(self._frames)}
         for stop in range(self._n_stops):
             self._stop = stop
@@ -117,7 +116,7 @@ class _Take:
             for trait, before in changed.items():
                 tracks.setdefault(trait, [before] * stop).append(getattr(*trait))
             for grips, places in knobs.items():
-                places.append(_points(*grips.knobs))
+                places.append(grips.knob_points())
             if self._overruns(thread_time() - started, self._budget.whole):
                 raise NotRecordableError
 
@@ -163,12 +162,6 @@ class _Take:
 def _all_grips(frames: Sequence[Frame]) -> list[Grips]:
     plots = (panel for frame in frames for panel in frame.walk() if isinstance(panel, Plot))
     return [grips for plot in plots for grips in plot.grips]
-
-
-def _points(x: Any, y: Any) -> list[list[float]]:
-    """Write each point as [x, y], or as [x] if any height will do."""
-    pairs = np.round(np.column_stack([x, y]), 4).tolist()
-    return [pair[:1] if np.isnan(pair[1]) else pair for pair in pairs if np.isfinite(pair[0])]
 
 
 def _distinct(

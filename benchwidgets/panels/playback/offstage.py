@@ -13,7 +13,7 @@ from ..kit.frame import Frame
 from ..kit.messages import diverted
 from ..kit.panel import models_in
 
-Trait = tuple[ipywidgets.Widget, str]
+WidgetTrait = tuple[ipywidgets.Widget, str]
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def rehearsing(frames: Iterable[Frame]) -> Iterator[None]:
 
 
 @contextmanager
-def offstage(frames: Sequence[Frame]) -> Iterator[dict[Trait, Any]]:
+def offstage(frames: Sequence[Frame]) -> Iterator[dict[WidgetTrait, Any]]:
     """Send nothing meanwhile, and then only what did not come back to where it was.
 
     Gives the traits that have changed so far, in the order in which they were first set, each
@@ -34,7 +34,7 @@ def offstage(frames: Sequence[Frame]) -> Iterator[dict[Trait, Any]]:
     """
     widgets = dict.fromkeys(widget for frame in frames for widget in models_in(frame.widget))
     opening = {(widget, name): getattr(widget, name) for widget in widgets for name in widget.keys}
-    changed: dict[Trait, Any] = {}
+    changed: dict[WidgetTrait, Any] = {}
 
     def note(widget: ipywidgets.Widget, names: list[str]) -> None:
         changed.update({(widget, name): opening[widget, name] for name in names})

@@ -13,6 +13,7 @@ from typing import Any
 
 import ipywidgets
 
+from ...state.background import running_loop
 from ...state.base import State
 from ..kit.controls import Slider
 from ..kit.frame import ONE_AT_A_TIME, Frame
@@ -50,7 +51,7 @@ class Projector:
         self._is_listening = self._is_moving = False
         self._timer: asyncio.TimerHandle | None = None
         self._n_casts = 0
-        self._loop = _running_loop()  # of the thread that runs cells
+        self._loop = running_loop()  # of the thread that runs cells
         self.player: ipywidgets.Widget | None = None
 
     def join(self, frame: Frame) -> None:
@@ -191,20 +192,13 @@ class Projector:
         if self._timer is not None:
             self._timer.cancel()
         self._timer = None
-        if task is not None and (loop := _running_loop()):
+        if task is not None and (loop := running_loop()):
             self._timer = loop.call_later(seconds, self._between_cells, task)
 
     def _between_cells(self, task: Callable[..., None], *arguments: Any) -> None:
         """Do it on the cells' own thread, so that none of them sees a state being recorded."""
-        if self._loop and self._loop is not _running_loop() and not self._loop.is_closed():
+        if self._loop and self._loop is not running_loop() and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._between_cells, task, *arguments)
         elif self._frames:
             with ONE_AT_A_TIME:
                 task(*arguments)
-
-
-def _running_loop() -> asyncio.AbstractEventLoop | None:
-    try:
-        return asyncio.get_running_loop()
-    except RuntimeError:
-        return None

@@ -2,16 +2,16 @@
 
 from math import exp, isnan
 
-from ...metrics import CalibrationSummary
 from ...metrics.measures import DEFINITIONS
 from ...metrics.reliability import SUMMARY_KEYS
 from ...metrics.what_if import Scenario
 from ...state.calibration import CalibrationView, as_predicted, as_shown
 from ...state.probabilities import has_probabilities, probability_models, probability_notices
 from ...state.threshold import ThresholdState
-from ..kit.readouts import Reading, Readings, TableCard, TableContent
-from ..kit.words import UNDEFINED, numbered, percent, plural, quantity, rate
+from ..kit.readouts import Reading, Readings, TableCard, TableContent, model_rows
+from ..kit.words import UNDEFINED, percent, quantity, rate
 from ..threshold.naming import at_prevalence, class_names
+from .wording import reweighted, too_few
 
 _NEAR = 0.1  # of a ratio or a logit, within which a measure is called close to its aim
 _FEW = 100  # of a class
@@ -60,17 +60,14 @@ def calibration_notices(state: ThresholdState) -> list[str]:
     # Of the real probabilities, since a shift or stretch changes none of these reasons.
     if note := as_predicted(state, state.model).summary.note:
         found.append(note)
-    fewest = min(state.observed.n_positive, state.observed.n_negative)
-    if 0 < fewest < _FEW:
-        kind = "positive" if fewest == state.observed.n_positive else "negative"
+    if few := too_few(state, _FEW):
         found.append(
-            f"With only {plural(fewest, kind)}, chance alone bends the curve and moves the numbers "
+            f"With only {few}, chance alone bends the curve and moves the numbers "
             f"a long way. Judging calibration takes {_FEW} or more of each class."
         )
     if state.prevalence is not None:
         found.append(
-            f"The classes are reweighted to {percent(state.prevalence)} prevalence, and the "
-            "probabilities are left as they are: this is the same model, used unchanged where "
+            f"{reweighted(state.prevalence)}: this is the same model, used unchanged where "
             "positives are rarer or more common. There is no band, which needs real counts."
         )
     return found
@@ -103,16 +100,12 @@ def group_table(state: ThresholdState, view: CalibrationView) -> TableCard:
 def calibration_table(state: ThresholdState) -> TableCard:
     """Return every model's measures, which no what-if touches."""
 
-    def row(model: str, summary: CalibrationSummary) -> list[str]:
-        name = numbered(state.models)[state.models.index(model)]
-        return [name, *(rate(getattr(summary, key)) for key in SUMMARY_KEYS)]
-
     def rows() -> TableContent:
-        models = probability_models(state)
-        return TableContent(
-            ["Model", *(_HEADS[key] for key in SUMMARY_KEYS)],
-            [row(model, as_predicted(state, model).summary) for model in models],
-            models.index(state.model) if state.model in models else None,
+        summaries = {m: as_predicted(state, m).summary for m in probability_models(state)}
+        return model_rows(
+            state,
+            [_HEADS[key] for key in SUMMARY_KEYS],
+            {m: [rate(getattr(s, key)) for key in SUMMARY_KEYS] for m, s in summaries.items()},
             "The aims are 1 for O:E and the slope, and 0 for the intercept. ECE and ICI are mean "
             "gaps from the diagonal, in ten groups and along the smooth curve.",
         )

@@ -21,7 +21,8 @@ from ..kit.words import model_names, percent, short_names, shorten
 from ..threshold.axes import move_threshold
 from ..threshold.naming import at_prevalence, class_names
 from ..threshold.uncertainty import may_resample
-from .spans import NOT_PROBABILITIES, above_a_strip, cut_off, probability_span
+from .spans import above_a_strip, cut_off, probability_span
+from .wording import NOT_PROBABILITIES
 
 _STRIP = 0.22  # of the plot's height
 _BASELINE, _TALLEST, _N_BARS = 0.095, 0.085, 50
@@ -142,7 +143,7 @@ class CalibrationPlot(Plot):
         outlines = []
         for share, side in zip(shares, (1, -1), strict=True):
             heights = np.where(share > 0, np.maximum(share / (share.max() or 1), 0.06), 0)
-            outlines.append(_BASELINE + side * _TALLEST * np.pad(np.repeat(heights, 2), 1))
+            outlines.append(_BASELINE + side * _TALLEST * shapes.bar_tops(heights))
         self.pin(self._bars, [np.repeat(edges, 2)] * 2, outlines)
         positive, negative = short_names(class_names(self.state), 30)
         return [

@@ -4,14 +4,12 @@ from functools import partial
 
 from ...state.decisions import AXIS_ENDS, DecisionView, exchange_stops, select_at_same_rate
 from ...state.probabilities import has_probabilities
-from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
-from ..kit.controls import Binding, Dropdown, NumberField, Slider, model_choice
-from ..kit.panel import Panel, controls, joined
-from ..kit.readouts import Text
+from ..kit.controls import Binding, Dropdown, model_choice
+from ..kit.panel import Panel, controls
 from ..kit.words import percent
 from ..threshold.axes import axes
-from ..threshold.naming import rule
+from ..threshold.toolbar import threshold_control
 
 
 def decision_toolbar(state: ThresholdState, view: DecisionView) -> Panel:
@@ -25,18 +23,9 @@ def decision_toolbar(state: ThresholdState, view: DecisionView) -> Panel:
             )
         state.threshold = threshold
 
-    threshold = Binding(lambda: state.threshold, take, "threshold")
-    box = NumberField("", threshold, lambda value: written_threshold(state.sweep, value))
-    main = joined(
-        Slider("Threshold", partial(exchange_stops, state, view), threshold, "ahead"),
-        joined(Text(lambda: rule(state)), box, css_class="bw-rule"),
-        css_class="bw-main",
-    )
+    main = threshold_control(state, partial(exchange_stops, view=view), take)
     model = Binding(lambda: state.model, partial(select_at_same_rate, state), "model")
-    return controls(
-        main.only_when(lambda: has_probabilities(state)),
-        model_choice(state, model),
-    )
+    return controls(main.only_when(lambda: has_probabilities(state)), model_choice(state, model))
 
 
 def decision_axes(state: ThresholdState, view: DecisionView) -> list[Panel]:

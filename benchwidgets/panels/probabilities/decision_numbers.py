@@ -6,9 +6,10 @@ from ...metrics.strategies import Strategies, Verdict, false_alarms_a_miss
 from ...state.decisions import DecisionView, at_every_stop, at_the_threshold
 from ...state.probabilities import has_probabilities, probability_models, probability_notices
 from ...state.threshold import ThresholdState
-from ..kit.readouts import Reading, Readings, TableCard, TableContent
-from ..kit.words import UNDEFINED, numbered, percent, plural, quantity, rate
+from ..kit.readouts import Reading, Readings, TableCard, TableContent, model_rows
+from ..kit.words import UNDEFINED, percent, plural, quantity, rate
 from ..threshold.naming import at_prevalence
+from .wording import reweighted, too_few
 
 _RANGES_NAMED = 2
 _NARROW = 3  # stops
@@ -85,19 +86,17 @@ def decision_numbers(state: ThresholdState) -> Readings:
 
 def decision_notices(state: ThresholdState) -> list[str]:
     """Return what to know about these data, and the rule for an assumed prevalence."""
-    found, counts = probability_notices(state), state.observed
+    found = probability_notices(state)
     if not has_probabilities(state):
         return found
-    if 0 < (fewest := min(counts.n_positive, counts.n_negative)) < _FEW:
-        kind = "positive" if fewest == counts.n_positive else "negative"
+    if few := too_few(state, _FEW):
         found.append(
-            f"With only {plural(fewest, kind)}, one sample can change which strategy is best. "
+            f"With only {few}, one sample can change which strategy is best. "
             "Treat these curves as rough."
         )
     if state.prevalence is not None:
         found.append(
-            f"The classes are reweighted to {percent(state.prevalence)} prevalence, and the "
-            "probabilities are left as they are. Each threshold keeps its true and false "
+            f"{reweighted(state.prevalence)}. Each threshold keeps its true and false "
             "positive rates, as when a case-control study is read for a population."
         )
     return found
@@ -107,23 +106,20 @@ def decision_table(state: ThresholdState, view: DecisionView) -> TableCard:
     """Return every model's net benefit at the one threshold, and where it is best and does harm."""
 
     def rows() -> TableContent:
-        models, now = probability_models(state), at_the_threshold(state)
-        header = ["Model", "Net benefit" + (f" at {_written(state.threshold)}" if now else "")]
-        body = [
-            [
-                numbered(state.models)[state.models.index(model)],
+        now = at_the_threshold(state)
+        at = f" at {_written(state.threshold)}" if now else ""
+        cells = {
+            model: [
                 rate(now.curves[model].net_benefit[0]) if now else UNDEFINED,
-                *(
-                    _brief_ranges(at_every_stop(state, view), model, verdict)
-                    for verdict in ("best", "harmful")
-                ),
+                _brief_ranges(at_every_stop(state, view), model, "best"),
+                _brief_ranges(at_every_stop(state, view), model, "harmful"),
             ]
-            for model in models
-        ]
-        return TableContent(
-            [*header, "Best", "Does harm"],
-            body,
-            models.index(state.model) if state.model in models else None,
+            for model in probability_models(state)
+        }
+        return model_rows(
+            state,
+            [f"Net benefit{at}", "Best", "Does harm"],
+            cells,
             "All models are judged at the same threshold, since it says how the errors are "
             "weighed. A narrow range, or a small lead, can be chance.",
         )

@@ -20,7 +20,8 @@ from ..kit.plot import MARGINS, LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import model_names, quantity
 from ..threshold.naming import at_prevalence
-from .spans import NOT_PROBABILITIES, above_a_strip, cut_off, probability_span
+from .spans import above_a_strip, cut_off, probability_span
+from .wording import NOT_PROBABILITIES
 
 _CURVES, _TRACK, _BAR, _FOOT = 300, 34, 12, 8  # heights in pixels
 _BELOW_ZERO = 0.15, 0.6  # of the height above it: further down, all that matters is that it is harm

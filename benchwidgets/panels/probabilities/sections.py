@@ -1,19 +1,34 @@
-"""The sections that the calibration plot and the decision curve share."""
+"""Groups of panels that several widgets of probabilities share."""
 
 from collections.abc import Callable, Sequence
 
+from ...state.decisions import DecisionView
 from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
-from ..kit.panel import Panel, Swap
-from ..kit.readouts import note
+from ..kit.panel import Panel, Swap, cards
+from ..kit.readouts import Text
 from ..kit.sections import Section
+from ..threshold.guard import guarded_section
 from ..threshold.prevalence import prevalence_control
 from ..threshold.uncertainty import uncertainty
+from .decision_numbers import decision_numbers, exchange_rate, where_it_helps
+from .decision_plot import DecisionPlot
+
+
+def decision_panels(state: ThresholdState, view: DecisionView, notices: Panel) -> list[Panel]:
+    """Return the decision curve, with its numbers and sentences."""
+    plot = Swap(lambda: len(state.models), lambda: [DecisionPlot(state, view)])
+    return [
+        Text(lambda: exchange_rate(state), "bw-sentence"),
+        notices,
+        cards(plot, decision_numbers(state)),
+        Text(lambda: where_it_helps(state, view)),
+    ]
 
 
 def prevalence_section(state: ThresholdState) -> Section:
     """Return the section with the prevalence slider."""
-    return Section("Prevalence", lambda: _unless(state, str, lambda: [prevalence_control(state)]))
+    return guarded_section(state, "Prevalence", lambda: [prevalence_control(state)])
 
 
 def uncertainty_section(
@@ -29,14 +44,4 @@ def uncertainty_section(
     def build() -> list[Panel]:
         return [*above(), *uncertainty(state, view, measures, False, compared)]
 
-    return Section("Uncertainty", lambda: _unless(state, obstacle, build), is_costly=True)
-
-
-def _unless(
-    state: ThresholdState, obstacle: Callable[[], str], build: Callable[[], Sequence[Panel]]
-) -> list[Panel]:
-    def reason() -> str:
-        has_both = state.observed.n_positive and state.observed.n_negative
-        return obstacle() if has_both else "This needs both classes."
-
-    return [Swap(reason, lambda: [note(reason())] if reason() else build())]
+    return guarded_section(state, "Uncertainty", build, obstacle, is_costly=True)

@@ -6,12 +6,10 @@ from math import ceil, floor
 import numpy as np
 
 from ...metrics.arrays import Floats
-from ...state.scales import ScoreAxis
+from ...state.scales import ScoreAxis, at_decade
 from ...state.stops import round_steps
 from ..kit.span import Span
 from ..kit.words import percent
-
-NOT_PROBABILITIES = "These scores are not probabilities"
 
 
 def probability_span(axis: ScoreAxis, label: str, most_ticks: int = 5) -> Span:
@@ -22,16 +20,10 @@ def probability_span(axis: ScoreAxis, label: str, most_ticks: int = 5) -> Span:
         start, end = axis.ends
         powers = range(ceil(start - 0.05), floor(end + 0.05) + 1)
         stride = ceil(len(powers) / most_ticks)
-        ticks = [_decade(axis.scale, power) for power in powers if power % stride == 0]
+        ticks = [at_decade(axis.scale, power) for power in powers if power % stride == 0]
         label = f"{label} ({axis.scale} scale)"
     # Upright grid lines would cross the strip, and invite an exported legend to cover it.
     return Span(axis.low, axis.high, label, {t: percent(t) for t in ticks}, axis.scale, grid=False)
-
-
-def _decade(scale: str, power: int) -> float:
-    if scale == "log" or power < 0:
-        return float(f"1e{power}")
-    return 1 - 10.0**-power if power else 0.5
 
 
 def above_a_strip(span: Span, share: float) -> Span:

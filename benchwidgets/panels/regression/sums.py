@@ -5,7 +5,7 @@ from math import isnan
 from ...state.regression import RegressionState
 from ..kit import shapes, theme
 from ..kit.plot import Plot
-from ..kit.readouts import Reading, Readings, TableCard, TableContent
+from ..kit.readouts import Reading, Readings, TableCard, model_rows
 from ..kit.span import Span
 from ..kit.words import quantity, rate
 
@@ -67,10 +67,7 @@ def comparison(state: RegressionState) -> TableCard:
     def row(model: str) -> list[str]:
         fit = state.residuals_of(model)
         writers = {"r2": rate, "squared_correlation": rate}
-        return [model, *(writers.get(key, quantity)(getattr(fit, key)) for key in _NAMES)]
+        return [writers.get(key, quantity)(getattr(fit, key)) for key in _NAMES]
 
-    header = ["Model", *_NAMES.values()]
-    return TableCard(
-        "Models",
-        lambda: TableContent(header, [*map(row, state.models)], state.models.index(state.model)),
-    )
+    header = list(_NAMES.values())
+    return TableCard("Models", lambda: model_rows(state, header, {m: row(m) for m in state.models}))

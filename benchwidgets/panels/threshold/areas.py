@@ -3,10 +3,10 @@
 from ...state.base import memo
 from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
-from ..kit.controls import bind, checkbox, labelled_slider
+from ..kit.controls import bind, labelled_slider
 from ..kit.panel import Panel, cards, controls
 from ..kit.readouts import Reading, Readings
-from ..kit.sections import shown_binding
+from ..kit.sections import switches
 from ..kit.words import rate
 from .choose import cost_fields
 from .naming import at_prevalence
@@ -36,7 +36,7 @@ def roc_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
     limits = [0.001, 0.002, 0.005, *_HUNDREDTHS]
     return [
         controls(
-            *_switches(view, ROC_OVERLAYS),
+            *switches(view, ROC_OVERLAYS),
             labelled_slider("Up to FPR", limits, bind(view, "partial_auc_limit")),
             *(field.only_when(lambda: "cost_line" in view.shown) for field in cost_fields(state)),
         ),
@@ -66,10 +66,6 @@ def pr_areas(state: ThresholdState, view: ClassifierView) -> list[Panel]:
 
     recall = labelled_slider("At recall", _HUNDREDTHS, bind(view, "min_recall"))
     return [
-        controls(*_switches(view, PR_OVERLAYS), recall),
+        controls(*switches(view, PR_OVERLAYS), recall),
         cards(Readings(lambda: "PR summaries" + at_prevalence(state), remembered)),
     ]
-
-
-def _switches(view: ClassifierView, overlays: dict[str, str]) -> list[Panel]:
-    return [checkbox(label, shown_binding(view, name)) for name, label in overlays.items()]

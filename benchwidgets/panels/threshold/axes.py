@@ -7,9 +7,9 @@ from ...state.scales import SCALES
 from ...state.stops import clear_of_scores, roundest_alike, under_the_mouse
 from ...state.threshold import ThresholdState, score_axis
 from ...state.view import ClassifierView
-from ..kit.controls import Dropdown, bind, checkbox
+from ..kit.controls import Dropdown, bind
 from ..kit.panel import Panel, controls
-from ..kit.sections import shown_binding
+from ..kit.sections import switches
 from ..kit.span import Span
 
 ROC_AXES = {"log_fpr": "Logarithmic FPR axis", "corners": "Name the corners"}
@@ -18,9 +18,8 @@ ROC_AXES = {"log_fpr": "Logarithmic FPR axis", "corners": "Name the corners"}
 def axes(state: ThresholdState, view: ClassifierView, has_roc: bool) -> list[Panel]:
     """Return the list of score scales, and the ROC plot's switches."""
     scales = {scale: "automatic" if scale == "auto" else scale for scale in SCALES}
-    switches = (checkbox(label, shown_binding(view, name)) for name, label in ROC_AXES.items())
     choice = Dropdown("Score scale", scales, bind(state, "score_scale"))
-    return [controls(choice, *(switches if has_roc else []))]
+    return [controls(choice, *switches(view, ROC_AXES if has_roc else {}))]
 
 
 def score_span(state: ThresholdState, label: str) -> Span:

@@ -14,7 +14,7 @@ from ..kit.panel import Panel, controls
 from ..kit.plot import LegendKey, Plot
 from ..kit.span import Span
 from ..kit.words import distinct, plural, rate
-from .naming import CURVE_AXES
+from .naming import CURVE_AXES, CURVE_NAMES
 
 _LETTERS_ALONG_AN_AXIS = 30
 
@@ -39,7 +39,7 @@ def step_controls(state: ThresholdState, view: ClassifierView) -> Panel:
             "Step", lambda: range(last() + 1), step, lambda k: f"{k} of {last()}", film="ahead"
         ),
         PlayButtons(0, last, step),
-        Dropdown("Curve", {"roc": "ROC", "pr": "Precision-recall"}, bind(view, "curve")),
+        Dropdown("Curve", CURVE_NAMES, bind(view, "curve")),
         model_choice(state),
     )
 
@@ -97,7 +97,7 @@ class GrowingCurve(Plot):
         self.place(self._newest, x[-1:], y[-1:])
         total = state.sweep.roc_auc if is_roc else state.sweep.average_precision
         self.caption(
-            "ROC curve so far" if is_roc else "Precision-recall curve so far",
+            f"{CURVE_NAMES[self.view.curve]} curve so far",
             [
                 LegendKey(
                     "pale", colour[0], f"{'AUC' if is_roc else 'AP'} at the end: {rate(total)}"

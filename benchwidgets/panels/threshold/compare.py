@@ -9,9 +9,9 @@ from ...state.threshold import ThresholdState, lower_models
 from ..kit import shapes, theme
 from ..kit.panel import Panel, cards
 from ..kit.plot import LegendKey, Plot
-from ..kit.readouts import TableCard, TableContent
+from ..kit.readouts import TableCard, TableContent, model_rows
 from ..kit.span import Span
-from ..kit.words import model_names, numbered, plural, quantity, rate
+from ..kit.words import comparing_sign, model_names, plural, quantity, rate
 from .naming import at_prevalence
 
 _RANGES_NAMED = 2
@@ -33,15 +33,13 @@ def compare(state: ClassifierState) -> list[Panel]:
         sweep = state.sweep_of(model)
         threshold = written_threshold(sweep, state.threshold_of(model))
         if 0 < len(lower := lower_models(state)) < len(state.models):
-            threshold = f"{('<≤' if model in lower else '>≥')[state.inclusive]} {threshold}"
+            threshold = f"{comparing_sign(model in lower, state.inclusive)} {threshold}"
         return [rate(sweep.roc_auc), rate(sweep.average_precision), threshold, *measures]
 
     def rows() -> TableContent:
-        header = ["Model", "AUC", "AP", "Threshold"] if has_curves else ["Model"]
+        header = ["AUC", "AP", "Threshold"] if has_curves else []
         header += [MEASURES[key].name for key in keys]
-        named = zip(numbered(state.models), state.models, strict=True)
-        body = [[name, *row(model)] for name, model in named]
-        return TableContent(header, body, state.models.index(state.model))
+        return model_rows(state, header, {model: row(model) for model in state.models})
 
     table = TableCard(lambda: "Models" + at_prevalence(state), rows)
     return [cards(table, *([LeadPlot(state)] if isinstance(state, ThresholdState) else []))]

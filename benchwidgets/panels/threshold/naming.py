@@ -8,12 +8,21 @@ from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
 from ..kit.readouts import Reading
 from ..kit.span import Span
-from ..kit.words import class_name, percent, quantity, rate, short_names
+from ..kit.words import (
+    class_name,
+    comparing_sign,
+    of_the_model,
+    percent,
+    quantity,
+    rate,
+    short_names,
+)
 
 CURVE_AXES = {
     "roc": (Span(label=MEASURES["fpr"].name), Span(label="True positive rate")),
     "pr": (Span(label=MEASURES["recall"].name), Span(label=MEASURES["precision"].name)),
 }
+CURVE_NAMES = {"roc": "ROC", "pr": "Precision-recall"}
 CELL_NAMES = {
     "tp": "true positive",
     "fp": "false positive",
@@ -42,7 +51,7 @@ def short_class_names(state: ClassifierState) -> list[str]:
 
 def rule(state: ThresholdState) -> str:
     """Say how a threshold makes calls, up to the threshold itself."""
-    sign = ("<≤" if state.lower_is_positive else ">≥")[state.inclusive]
+    sign = comparing_sign(state.lower_is_positive, state.inclusive)
     return f"call {short_names(class_names(state), 40)[0]} if score {sign}"
 
 
@@ -53,12 +62,12 @@ def at_prevalence(state: ClassifierState) -> str:
 
 def summary(state: ClassifierState) -> str:
     """Say in a line what a picture of this state shows."""
-    model = "" if state.models == ("model",) else f"{state.model}: "
     if isinstance(state, ThresholdState):
-        return f"{model}{rule(state)} {written_threshold(state.sweep, state.threshold)}"
-    if state.positive == "positive":
-        return model.removesuffix(": ")
-    return f"{model}the positive class is {class_names(state)[0]}"
+        return of_the_model(
+            state, f"{rule(state)} {written_threshold(state.sweep, state.threshold)}"
+        )
+    is_named = state.positive != "positive"
+    return of_the_model(state, f"the positive class is {class_names(state)[0]}" if is_named else "")
 
 
 def measure_line(state: ClassifierState, key: str, label: str = "") -> Reading:

@@ -1,6 +1,6 @@
 """Each class's scores, mirrored about the axis and cut by a threshold that can be dragged."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -108,7 +108,7 @@ class ScorePlot(Plot):
         shares = np.maximum(counts / np.maximum(counts.max(axis=1, keepdims=True), 1), 0.012)
         heights = np.where(counts > 0, shares, 0) * [[_TALLEST / 2], [-_TALLEST / 2]]
         for outline, hatching, row in zip(self._outlines, self._hatching, heights, strict=True):
-            tops = _tops(row)
+            tops = 0.5 + shapes.bar_tops(row)
             is_empty = np.convolve(np.abs(tops - 0.5), np.ones(3), "same") == 0
             self.pin(outline, across.repeat(2), np.where(is_empty, np.nan, tops))
             low, high = 0.5 + np.minimum(row, 0), 0.5 + np.maximum(row, 0)
@@ -133,7 +133,7 @@ class ScorePlot(Plot):
         passed = self._count_below(state.observed)[:, None] - bars.below[:, :-1]
         left = (passed / np.maximum(np.diff(bars.below), 1)).clip(0, 1)
         shares = [left[0], 1 - left[1]] if state.lower_is_positive else [1 - left[0], left[1]]
-        self.pin(self._correct, bars.edges.repeat(2), [*map(_tops, bars.heights * shares)])
+        self.pin(self._correct, bars.edges.repeat(2), 0.5 + shapes.bar_tops(bars.heights * shares))
 
     def _draw_threshold(self) -> None:
         """Draw the line, and the names of the four regions."""
@@ -160,11 +160,6 @@ class ScorePlot(Plot):
 def _half_width(labels: list[str]) -> float:
     """Return the room that the longest needs on either side, in shares of the narrowest plot."""
     return 0.02 + 0.02 * max(map(len, labels))
-
-
-def _tops(heights: Floats) -> Any:
-    """Return the outline of bars that stand on the middle of the plot."""
-    return 0.5 + np.concatenate([[0], heights.repeat(2), [0]])
 
 
 def _bar_edges(sweep: Sweep, axis: ScoreAxis, span: Span) -> tuple[Floats, Floats]:

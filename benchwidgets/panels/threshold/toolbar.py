@@ -1,5 +1,6 @@
 """The controls at the top of a two-class widget."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ...metrics.measures import CELLS
@@ -22,12 +23,17 @@ def toolbar(state: ClassifierState) -> Panel:
     return controls(model_choice(state))
 
 
-def threshold_control(state: ThresholdState) -> Panel:
+def threshold_control(
+    state: ThresholdState,
+    stops: Callable[[ThresholdState], list[float]] = threshold_stops,
+    write: Callable[[float], object] | None = None,
+) -> Panel:
     """Return the threshold's slider, with the rule and a box for the exact value."""
     threshold = bind(state, "threshold")
+    threshold = replace(threshold, write=write or threshold.write)
     exact = NumberField("", threshold, lambda value: written_threshold(state.sweep, value))
     return joined(
-        Slider("Threshold", lambda: threshold_stops(state), threshold, "ahead"),
+        Slider("Threshold", lambda: stops(state), threshold, "ahead"),
         joined(Text(lambda: rule(state)), exact, css_class="bw-rule"),
         css_class="bw-main",
     )

@@ -14,7 +14,7 @@ from ..kit.controls import Button, Dropdown, bind, checkbox
 from ..kit.panel import Panel, Swap, cards, controls
 from ..kit.readouts import TableCard, TableContent, note
 from ..kit.sections import shown_binding
-from ..kit.words import interval, percent, quantity, rate
+from ..kit.words import interval, p_value, percent, rate
 
 _NAMES = {key: measure.name for key, measure in DEFINITIONS.items()} | {"roc_auc": "AUC"}
 _LEVELS = {level: percent(level) for level in (0.8, 0.9, 0.95, 0.99)}
@@ -132,13 +132,9 @@ def _rivals(state: ClassifierState, keys: Sequence[str]) -> list[tuple[str, str]
 
 
 def _p_value(comparison: Comparison, n_resamples: int) -> str:
-    if isnan(comparison.p_value):
-        return "none"
     is_the_least = comparison.p_value <= 2 / (n_resamples - comparison.n_undefined + 1)
     at_most = "bootstrap" in comparison.method and is_the_least
-    if comparison.p_value < 1e-15:
-        return "< 1e-15"
-    return ("≤ " if at_most else "") + quantity(comparison.p_value, 2)
+    return ("≤ " if at_most else "") + p_value(comparison.p_value)
 
 
 def _notes(results: dict[str, Interval] | dict[str, Comparison]) -> str:

@@ -1,16 +1,22 @@
-"""Let Jupyter's Interrupt button reach work in the background.
+"""Work between cells: the kernel's event loop, and Jupyter's Interrupt button."""
 
-A kernel ignores interrupts unless a cell is running.
-"""
-
+import asyncio
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
+def running_loop() -> asyncio.AbstractEventLoop | None:
+    """Return this thread's event loop. Outside a kernel there is none."""
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
 class _Interrupts:
-    """A signal handler that counts interrupts, and otherwise ignores them as the kernel did."""
+    """A signal handler that counts the interrupts that a kernel ignores unless a cell runs."""
 
     def __init__(self) -> None:
         self.count = 0
