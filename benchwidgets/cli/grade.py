@@ -12,7 +12,7 @@ from ..exercises.grading.hand_ins import collect
 from ..exercises.grading.marks import Grades, judge
 from ..exercises.grading.spreadsheet import to_csv
 from ..exercises.names import name_key
-from .sheets import choose, refuse_to_replace, write_all
+from .sheets import check_output, choose, refuse_to_replace, write_all
 
 _MISTAKES_PRINTED = 10
 _FILES_A_REPORT = 20
@@ -22,8 +22,7 @@ def main(arguments: Sequence[str]) -> int:
     """Write the marks and the mistakes, and then say what could not be marked."""
     options = _parser().parse_args(arguments)
     marks: Path = options.output
-    if marks.suffix.lower() != ".csv" or not marks.parent.is_dir():
-        raise ValueError(f"Cannot write {marks}. Name a .csv file in a folder that exists.")
+    check_output(marks, ".csv")
     if options.feedback and options.feedback.is_file():
         raise ValueError(f"{options.feedback} is a file. Name a folder for the feedback.")
 

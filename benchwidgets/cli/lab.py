@@ -81,11 +81,14 @@ def jupyter_command(folder: Path, extra: Sequence[str]) -> list[str]:
     return [sys.executable, "-m", "jupyterlab", *ours, *extra]
 
 
-def _start(folder: Path, extra: Sequence[str]) -> int:
-    command = jupyter_command(folder, extra)
-    # The standard kernel runs whichever "python" comes first.
+def kernel_environment() -> dict[str, str]:
+    """Put this Python first on the PATH, since the standard kernel runs the first it finds."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    environment = os.environ | {"PATH": path}
+    return os.environ | {"PATH": path}
+
+
+def _start(folder: Path, extra: Sequence[str]) -> int:
+    command, environment = jupyter_command(folder, extra), kernel_environment()
     sys.stdout.flush()
     if os.name == "posix":
         os.execve(command[0], command, environment)

@@ -9,7 +9,7 @@ from ..exercises.names import file_safe
 from ..exercises.questions import Goal
 from ..exercises.quiz.moodle import moodle_xml
 from ..exercises.quiz.paper import key, papers
-from .sheets import choose, write_all
+from .sheets import check_output, choose, write_all
 
 _MOST_VERSIONS = 1000
 _SUFFIXES = {"html": ".html", "moodle": ".xml"}
@@ -21,10 +21,7 @@ def main(arguments: Sequence[str]) -> int:
     is_xml = options.output is not None and options.output.suffix.lower() == ".xml"
     form = options.format or ("moodle" if is_xml else "html")
     output: Path = options.output or Path("quiz").with_suffix(_SUFFIXES[form])
-    if output.suffix.lower() != _SUFFIXES[form] or not output.parent.is_dir():
-        raise ValueError(
-            f"Cannot write {output}. Name a {_SUFFIXES[form]} file in a folder that exists."
-        )
+    check_output(output, _SUFFIXES[form])
     if not 1 <= options.versions <= _MOST_VERSIONS:
         raise ValueError(f"--versions must be from 1 to {_MOST_VERSIONS}, not {options.versions}.")
 

@@ -1,4 +1,4 @@
-"""What `grade` and `quiz` share: a lecturer's file of exercises, and output that replaces none."""
+"""What the commands share: a lecturer's file of exercises, and output that replaces none."""
 
 import runpy
 from collections.abc import Iterable, Mapping
@@ -13,6 +13,12 @@ def choose(file: Path | None, names: list[str]) -> tuple[dict[str, Exercise], se
     """Return the exercises that are named, or else the whole sheet; and every known name."""
     sheet = COURSE if file is None else _load(file)
     return select(names, COURSE | sheet) if names else sheet, {*sheet, *(COURSE if names else ())}
+
+
+def check_output(path: Path, suffix: str) -> None:
+    """Stop before any work is done, if this is no place for a file of that kind."""
+    if path.suffix.lower() != suffix or not path.parent.is_dir():
+        raise ValueError(f"Cannot write {path}. Name a {suffix} file in a folder that exists.")
 
 
 def refuse_to_replace(paths: Iterable[Path], *, overwrite: bool) -> None:

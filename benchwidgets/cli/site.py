@@ -1,7 +1,6 @@
 """`benchwidgets site`: the course as static web pages, made by nbconvert."""
 
 import argparse
-import os
 import re
 import shutil
 import sys
@@ -17,7 +16,7 @@ from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from ..exercises.markup import inline_markdown, with_mathml
-from .lab import course_folder
+from .lab import course_folder, kernel_environment
 from .sheets import refuse_to_replace, write_all
 
 _SOLUTIONS, _DOWNLOADS = Path("solutions"), Path("notebooks")
@@ -72,7 +71,7 @@ def _chosen(course: Path, prefixes: Sequence[str]) -> list[str]:
 
 def _index(course: Path, names: Sequence[str], with_solutions: bool) -> bytes:
     def row(name: str) -> str:
-        title = _title(_formats.read(course / f"{name}.ipynb", 4))
+        title = _title(_formats.read(course / f"{name}.ipynb", 4).cells)
         worked = f" · [solutions]({_SOLUTIONS}/{name}.html)" if with_solutions else ""
         return f"| {name[:2]} | [{title}]({name}.html) | {_download(name, 'notebook')}{worked} |"
 
@@ -107,7 +106,7 @@ def _page(course: Path, path: Path, names: Sequence[str]) -> bytes:
     cells[0].source = _HOW_TO_RUN.sub("", cells[0].source)
     links = _links(path.stem, names, "../" if is_solution else "")
     notebook.cells = [_prose(links), cells[0], _prose(f"*{_ABOUT}*"), *cells[1:], _prose(links)]
-    return _convert(notebook, _title(_formats.v4.new_notebook(cells=cells[:1])))
+    return _convert(notebook, _title(cells))
 
 
 def _code_to_mend(cell: Any) -> list[Any]:
@@ -135,9 +134,7 @@ def _download(name: str, text: str, root: str = "") -> str:
 
 def _run(notebook: Any, course: Path, path: Path) -> None:
     """Run a notebook in a scratch folder, where it finds nobody's answers and leaves no file."""
-    # The standard kernel runs whichever "python" comes first.
-    search = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    environment = os.environ | {"PATH": search, "BENCHWIDGETS_DISPLAY": "html"}
+    environment = kernel_environment() | {"BENCHWIDGETS_DISPLAY": "html"}
     with TemporaryDirectory() as scratch:
         shutil.copytree(course / "data", Path(scratch, "data"))
         (folder := scratch / path.parent).mkdir(exist_ok=True)
@@ -153,8 +150,8 @@ def _prose(markdown: str) -> Any:
     return _formats.v4.new_markdown_cell(markdown)
 
 
-def _title(notebook: Any) -> str:
-    return str(notebook.cells[0].source.partition("\n")[0].lstrip("# "))
+def _title(cells: Sequence[Any]) -> str:
+    return str(cells[0].source.partition("\n")[0].lstrip("# "))
 
 
 class _Renderer(IPythonRenderer):
