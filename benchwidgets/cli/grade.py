@@ -9,8 +9,7 @@ from pathlib import Path
 from ..exercises.grading.feedback import feedback_pages
 from ..exercises.grading.gradebooks import gradebooks
 from ..exercises.grading.hand_ins import collect
-from ..exercises.grading.marks import Grades, judge
-from ..exercises.grading.spreadsheet import to_csv
+from ..exercises.grading.marks import Grades, judge, to_csv
 from ..exercises.names import name_key
 from .sheets import check_output, choose, refuse_to_replace, write_all
 

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable
 
 from ..answer_file import moment
-from .marks import Submission
-from .spreadsheet import Row
+from .marks import Row, Submission
 
 # "Zoë Ng_1234_assignsubmission_file" is a folder, or the start of a file's name.
-MOODLE = re.compile(r"(?:^|/)(?P<whole>(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_file)")
+MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_file")
 # "ngzoe_LATE_1234_98765_answers.json" has the user's number, and then the file's.
 _CANVAS = re.compile(r"(?:^|/)(?P<name>[^\W\d_][^/_]*)_(?:(?i:late)_)?(?P<id>\d+)_\d+_[^/]")
 

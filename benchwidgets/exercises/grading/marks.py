@@ -1,16 +1,20 @@
 """Judge a class's answer files, and tabulate the marks and the mistakes."""
 
+import csv
+import io
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...spreadsheet import as_text
 from ..answer_file import Answers
 from ..definition import Exercise
 from ..names import name_key
 from ..portfolio import Portfolio, Score, Standing, score
 from ..store import Store
-from .spreadsheet import Row
+
+Row = list[str | int]
 
 _REASONS = {"other numbers": "answered for other numbers", "unreadable": "unreadable answer"}
 _POINTS: dict[str, str | int] = {"correct": 1, "wrong": 0}
@@ -97,3 +101,11 @@ class Grades:
             [m, len(students[m]), f"in {', '.join(sorted(places[m]))}"] for m in order
         ]
         return [["mistake", "students", "where"], *rows]
+
+
+def to_csv(rows: Iterable[Row]) -> bytes:
+    """Write rows so that a spreadsheet reads their accents, and keeps their text as text."""
+    guarded = ([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    buffer = io.StringIO()
+    csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(guarded)
+    return buffer.getvalue().encode("utf-8-sig", errors="backslashreplace")
