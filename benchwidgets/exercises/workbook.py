@@ -12,6 +12,7 @@ from typing import Any
 
 from . import cards
 from .answer_file import FILE_NAME, Answers, OtherStudentError, read
+from .asking import Asked
 from .definition import Exercise
 from .names import clean_name
 from .portfolio import Portfolio
@@ -26,7 +27,6 @@ from .questions.question import (
 )
 from .result import Result, Status
 from .selection import COURSE, offer, select
-from .sheet import Sheet
 from .store import Store
 
 # A notebook opens showing the nameless student's questions, and it is easy to answer those.
@@ -99,10 +99,10 @@ class Workbook:
         """Return the question, to end a cell with. It shows its hints, and any widget."""
         variant = self._on_screen[name] = self._portfolio.variant(self._known(name))
         if not isinstance(goal := variant.question, Goal):
-            return Sheet(name, variant, None)
+            return Asked(name, variant, None)
         if variant in self._widgets:
             apply(goal.fixed, self.widget(name))
-        return Sheet(name, variant, partial(self.widget, name))
+        return Asked(name, variant, partial(self.widget, name))
 
     def given(self, name: str) -> SimpleNamespace:
         """Return the numbers in a question, as attributes, to compute with."""

@@ -2,7 +2,7 @@
 
 Saved answers are judged by drawing the question again. So reword freely, and add slips. To change
 what an exercise draws, its mistakes' values or an option's text, keep the old recipe: see
-`material.formerly`.
+`material.earlier`.
 """
 
 from dataclasses import replace

@@ -15,7 +15,7 @@ from ..definition import Exercise, Recipe
 from ..questions import Mistake
 
 
-def formerly(recipe: Recipe) -> Callable[[Exercise], Exercise]:
+def earlier(recipe: Recipe) -> Callable[[Exercise], Exercise]:
     """Keep an exercise's earlier recipe, for the answers that were saved with it."""
     return lambda exercise: replace(exercise, earlier=recipe)
 

@@ -10,7 +10,7 @@ from numpy.random import RandomState
 from ...metrics import Sweep, roc_auc, sweep
 from ..definition import exercise
 from ..questions import Bug, Choice, Mistake, Number
-from .material import count_for_rate, formerly, ranked_samples
+from .material import count_for_rate, earlier, ranked_samples
 from .results_file import as_typed, results_table
 from .slips import classes as slips
 
@@ -148,7 +148,7 @@ def _rough_precision(rng: RandomState) -> Number:
     )
 
 
-@formerly(_rough_precision)  # whose tolerance let Bayes' rule pass without its π₀
+@earlier(_rough_precision)  # whose tolerance let Bayes' rule pass without its π₀
 @exercise("11.precision")
 def _precision(rng: RandomState) -> Number:
     return replace(_rough_precision(rng), tolerance=0.001)

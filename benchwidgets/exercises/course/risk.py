@@ -13,7 +13,7 @@ from ...metrics import vapnik_bound
 from ...state.risk import RiskState
 from ..definition import exercise
 from ..questions import Bug, Choice, Goal, Mistake, Number
-from .material import formerly
+from .material import earlier
 from .slips import estimates as slips
 
 
@@ -94,7 +94,7 @@ def _rough_bound(rng: RandomState) -> Number:
     )
 
 
-@formerly(_rough_bound)  # whose tolerance let ln η pass for ln(η/4)
+@earlier(_rough_bound)  # whose tolerance let ln η pass for ln(η/4)
 @exercise("07.bound")
 def _bound(rng: RandomState) -> Number:
     question = _rough_bound(rng)

@@ -11,7 +11,7 @@ import benchwidgets as bw
 from ...metrics import roc_auc, sweep
 from ..definition import exercise
 from ..questions import Bug, Choice, Function, Goal, Mistake, Number
-from .material import count_for_rate, formerly, ranked_samples, splice, threshold_where
+from .material import count_for_rate, earlier, ranked_samples, splice, threshold_where
 from .slips import curves as slips
 
 
@@ -20,7 +20,7 @@ def _fpr_of_eleven(rng: RandomState) -> Number:
     return _fpr_at(y, scores, scores[y == 0][rng.randint(2, 5)])
 
 
-@formerly(_fpr_of_eleven)  # among so few samples, most measures are the same fraction as another
+@earlier(_fpr_of_eleven)  # among so few samples, most measures are the same fraction as another
 @exercise("03.fpr")
 def _fpr(rng: RandomState) -> Number | None:
     y, scores = ranked_samples(rng, 5, 9)

@@ -5,11 +5,11 @@ from html import escape
 from pathlib import PurePosixPath
 
 from .. import cards, markup
+from ..asking import statement
 from ..names import file_safe
 from ..portfolio import Standing
 from ..printing import page, right_answer, settings
 from ..questions.question import NO_KNOWN_MISTAKE, Message, Variant, Verdict, brief, split
-from ..sheet import statement
 from .gradebooks import MOODLE
 from .marks import Submission
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from .. import cards, markup
+from ..asking import statement
 from ..printing import page, right_answer, to_tolerance
 from ..questions import Number
 from ..questions.question import Variant
-from ..sheet import statement
 
 Paper = Mapping[str, Variant]
 

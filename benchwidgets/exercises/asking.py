@@ -13,7 +13,7 @@ _MOST_COLUMNS = 20
 
 
 @dataclass(frozen=True, repr=False)
-class Sheet:
+class Asked:
     """Shows a question, and under it the widget if it has one."""
 
     name: str
