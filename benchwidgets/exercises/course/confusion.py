@@ -1,5 +1,6 @@
 """02_confusion_matrix."""
 
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ import benchwidgets as bw
 from ...metrics import Confusion, sweep
 from ..definition import exercise
 from ..questions import Choice, Function, Goal, Mistake, Number
-from .material import cells, count_for_rate, draw_counts, ranked_samples, splice, threshold_where
+from .material import count_for_rate, draw_counts, ranked_samples, splice, threshold_where
 from .slips import measures as slips
 
 
@@ -23,7 +24,7 @@ def _recall(rng: RandomState) -> Number:
         f"{c.fn + c.tn} other sequences non-donors, and {c.fn} of those are donors after all. "
         "What is its recall?",
         c.recall,
-        given=cells(c),
+        given=asdict(c),
         mistakes=[
             Mistake(
                 "precision for recall",
@@ -212,7 +213,7 @@ def _specificity(rng: RandomState) -> Number:
         f"scikit-learn's `confusion_matrix` prints `[[{c.tn}, {c.fp}], [{c.fn}, {c.tp}]]`. What is "
         "the specificity?",
         c.specificity,
-        given=cells(c),
+        given=asdict(c),
         mistakes=[
             Mistake(
                 "FPR for specificity",

@@ -26,11 +26,6 @@ def draw_counts(rng: RandomState) -> Confusion:
     return Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
 
 
-def cells(counts: Confusion) -> dict[str, Any]:
-    """Name the four counts."""
-    return {"tp": counts.tp, "fp": counts.fp, "fn": counts.fn, "tn": counts.tn}
-
-
 def at_rates(tpr: Any, fpr: Any, prevalence: float = 0.5) -> Confusion:
     """Return each cell's share of a population, for a classifier with these rates."""
     positives, negatives = prevalence, 1 - prevalence

@@ -1,5 +1,6 @@
 """05_errors_and_prevalence."""
 
+from dataclasses import asdict
 from typing import Any
 
 from numpy.random import RandomState
@@ -9,7 +10,7 @@ import benchwidgets as bw
 from ...metrics import Confusion
 from ..definition import exercise
 from ..questions import Bug, Choice, Goal, Mistake, Number
-from .material import at_rates, cells, count_for_rate, draw_counts
+from .material import at_rates, count_for_rate, draw_counts
 from .slips import decisions as slips
 
 
@@ -20,7 +21,7 @@ def _fdr(rng: RandomState) -> Number:
         f"A peak caller gives TP {c.tp}, FP {c.fp}, FN {c.fn} and TN {c.tn}. What is its false "
         "discovery rate on these data?",
         c.fdr,
-        given=cells(c),
+        given=asdict(c),
         mistakes=[
             Mistake(
                 "FPR for FDR",
@@ -129,10 +130,10 @@ def _break_even(rng: RandomState) -> Goal:
         "the prevalence at which half of its discoveries are false: an FDR from 0.4 to 0.6.",
         {"prevalence": fp / (tp + fp)},
         start={"prevalence": None},
-        widget=lambda: bw.ConfusionWidget.from_counts(**cells(counts), show="prevalence"),
+        widget=lambda: bw.ConfusionWidget.from_counts(**asdict(counts), show="prevalence"),
         reached=lambda s: 0.4 <= fdr(s) <= 0.6,
         describe=lambda s: f"The FDR is {fdr(s):.3f}.",
-        given=cells(counts),
+        given=asdict(counts),
         mistakes=[
             Mistake(
                 "prevalence too high",

@@ -1,5 +1,6 @@
 """12_probabilities."""
 
+from dataclasses import asdict
 from functools import cache
 from typing import Any
 
@@ -11,7 +12,7 @@ import benchwidgets as bw
 from ...metrics import CalibrationSummary, brier, calibration_summary
 from ..definition import exercise
 from ..questions import Choice, Function, Goal, Mistake, Number
-from .material import at_rates, cells, draw_counts
+from .material import at_rates, draw_counts
 from .slips import probabilities as slips
 
 
@@ -214,7 +215,7 @@ def _benefit(rng: RandomState) -> Number:
         f"Patients are treated if their risk is above {threshold:.0%}. That gives TP {c.tp}, FP "
         f"{c.fp}, FN {c.fn} and TN {c.tn}. What is the net benefit?",
         c.net_benefit(threshold),
-        given=cells(c) | {"threshold": threshold},
+        given=asdict(c) | {"threshold": threshold},
         tolerance=0.001,
         mistakes=[
             Mistake(

@@ -15,6 +15,7 @@ import numpy as np
 
 from ...metrics import Confusion
 from ...metrics.arrays import number
+from ...metrics.measures import CELLS
 from .question import (
     NO_KNOWN_MISTAKE,
     Message,
@@ -26,7 +27,7 @@ from .question import (
     brief,
     is_blank,
 )
-from .suspects import CELLS, PERCENTAGE, fits, other_measures, suspects
+from .suspects import PERCENTAGE, fits, other_measures, suspects
 
 _FORMS = 'Write one number, such as 0.2, "1/5", "20%" or "0,2".'
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
@@ -129,11 +130,8 @@ class Number(Question):
 
     def _matrix(self) -> Confusion | None:
         cells = {cell: self.given.get(cell) for cell in CELLS}
-        if self.counts is None and all(
-            isinstance(n, Integral) and int(n) >= 0 for n in cells.values()
-        ):
-            return Confusion(**{cell: self.given[cell] for cell in CELLS})
-        return self.counts
+        are_counts = all(isinstance(n, Integral) and int(n) >= 0 for n in cells.values())
+        return Confusion(**cells) if self.counts is None and are_counts else self.counts
 
     def _typed(self, recorded: Any, seed: str) -> Any:
         return recorded

@@ -205,10 +205,10 @@ def _digest(words: list[str]) -> str:
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:12]
 
 
-def brief(value: Any, most: int = 60) -> str:
+def brief(value: Any) -> str:
     """Quote a value of any size in a sentence."""
     text = " ".join(repr(value).split())
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+    return text if len(text) <= 60 else f"{text[:59]}…"
 
 
 def is_blank(answer: Any) -> bool:

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...metrics import MEASURES, Confusion
+from ...metrics.measures import CELLS
 from .question import Mistake
 
-CELLS = ("tp", "fp", "fn", "tn")
 # A fixed list: these decide which variants are fair, so a new measure must not change them.
 _RIVALS = {
     "recall": "TPR", "precision": "precision", "specificity": "specificity", "fpr": "FPR",

@@ -45,18 +45,14 @@ _FAILURES = (
     ),
 )
 _ORDER = Mistake("order mixed up", None, "The numbers are right, but not in the order asked for.")
-_UNDEFINED = Mistake(
-    "undefined case not handled",
-    None,
-    "The method is right, but where the result is undefined it should be `np.nan`.",
-)
+_UNDEFINED = "The method is right, but where the result is undefined it should be `np.nan`."
 
 
 def symptoms(got: list[Output], right: list[Output], known: Sequence[Mistake]) -> list[Mistake]:
     """List the simplest methods that behave like this. Each known one's value is its outputs."""
     every = range(len(got))
     defined = [i for i in every if "nan" not in right[i]]
-    answer = Mistake(_UNDEFINED.name, right, _UNDEFINED.message)
+    answer = Mistake("undefined case not handled", right, _UNDEFINED)
 
     def alike(methods: Sequence[Mistake], cases: Sequence[int]) -> list[Mistake]:
         return [m for m in methods if cases and all(agree(got[i], m.value[i]) for i in cases)]
