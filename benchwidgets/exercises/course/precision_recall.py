@@ -18,11 +18,11 @@ from .slips import curves as slips
 def _precision(rng: RandomState) -> Number:
     positives, negatives = (rng.randint([2, 5], [9, 20]) * [100, 10_000]).tolist()
     tpr, fpr = rng.randint([70, 1], [96, 6]) / 100
-    prevalence = positives / (positives + negatives)
+    c = at_rates(tpr, fpr, positives / (positives + negatives))
     return Number(
         f"You scan {positives} enhancers and {negatives:,} background windows, with TPR {tpr:g} "
         f"and FPR {fpr:g}. What is the precision?",
-        at_rates(tpr, fpr, prevalence).precision,
+        c.precision,
         given={"positives": positives, "negatives": negatives, "tpr": tpr, "fpr": fpr},
         mistakes=[
             Mistake(
@@ -36,14 +36,10 @@ def _precision(rng: RandomState) -> Number:
                 1 - fpr,
                 "1 − FPR, the specificity. That is a share of the background, not of the calls.",
             ),
-            Mistake(
-                "FDR for precision",
-                at_rates(tpr, fpr, prevalence).fdr,
-                "the share of the calls that is false.",
-            ),
+            Mistake("FDR for precision", c.fdr, "the share of the calls that is false."),
             count_for_rate(tpr * positives, "enhancers found"),
         ],
-        counts=at_rates(tpr, fpr, prevalence),
+        counts=c,
         slips=slips.precision(positives, negatives, tpr, fpr),
         hints=["Turn each rate into a count of windows.", "TP = TPR × P, and FP = FPR × N."],
         explanation="A small share of a huge class is still a crowd.",

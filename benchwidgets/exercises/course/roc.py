@@ -127,9 +127,8 @@ def _bug(rng: RandomState) -> Bug:
 
 
 def _pairs(y: Any, scores: Any, tie: float) -> Any:
-    """Return the share of pairs ranked rightly, with a tie counting as much as `tie`."""
-    gaps = np.subtract.outer(scores[y == 1], scores[y == 0])
-    return np.mean((gaps > 0) + tie * (gaps == 0)) if gaps.size else np.nan
+    n_pairs = y.sum() * (1 - y).sum()
+    return slips.wins(y, scores, tie) / n_pairs if n_pairs else np.nan
 
 
 def _with_a_tie(rng: RandomState) -> tuple[Any, Any]:

@@ -49,31 +49,32 @@ ROC_POINT = listed(
 )
 
 
-def _wins(y: Any, scores: Any, tie: float = 0.5) -> Any:
+def wins(y: Any, scores: Any, tie: float = 0.5) -> Any:
+    """Count the pairs that are ranked rightly, with a tie counting as much as `tie`."""
     gaps = np.subtract.outer(scores[y == 1], scores[y == 0])
     return np.sum((gaps > 0) + tie * (gaps == 0))
 
 
 def _ties_dropped(y: Any, scores: Any) -> Any:
-    return share(_wins(y, scores, 0), _wins(y, -scores, 0))
+    return share(wins(y, scores, 0), wins(y, -scores, 0))
 
 
 _OF_ONE_EACH = "Only pairs of a positive and a negative count."
 _PAIRS: list[tuple[str, Callable[[Any, Any], Any], str]] = [
     ("ties dropped", _ties_dropped, "the share with tied pairs left out. Each counts as a half."),
-    ("divided by all pairs", lambda y, s: _wins(y, s) / (len(y) * (len(y) - 1) / 2),
+    ("divided by all pairs", lambda y, s: wins(y, s) / (len(y) * (len(y) - 1) / 2),
      f"a share of all the pairs of samples. {_OF_ONE_EACH}"),
-    ("divided by all pairs", lambda y, s: _wins(y, s) / (len(y) * (len(y) - 1)),
+    ("divided by all pairs", lambda y, s: wins(y, s) / (len(y) * (len(y) - 1)),
      f"a share of all the ordered pairs of samples. {_OF_ONE_EACH}"),
-    ("divided by all pairs", lambda y, s: _wins(y, s) / len(y) ** 2,
+    ("divided by all pairs", lambda y, s: wins(y, s) / len(y) ** 2,
      f"the right pairs over n². {_OF_ONE_EACH}"),
-    ("divided by the samples", lambda y, s: _wins(y, s) / len(y),
+    ("divided by the samples", lambda y, s: wins(y, s) / len(y),
      "the right pairs over the number of samples. Divide by the number of pairs."),
 ]
 AUC = listed(
     *((name, method, f"That is {told}") for name, method, told in _PAIRS),
-    ("a count for a rate", _wins, "That counts the right pairs. Divide by the number of pairs."),
-    ("a tie counted twice", lambda y, s: _wins(y, s, 1.5) / (y.sum() * (1 - y).sum()),
+    ("a count for a rate", wins, "That counts the right pairs. Divide by the number of pairs."),
+    ("a tie counted twice", lambda y, s: wins(y, s, 1.5) / (y.sum() * (1 - y).sum()),
      "A tie is counted as a win, and then as a half as well."),
     ("samples paired by position",
      lambda y, s: np.mean(1 + np.sign(list(map(np.subtract, s[y == 1], s[y == 0])))) / 2,
@@ -85,7 +86,7 @@ def pairs(y: Any, scores: Any) -> list[Mistake]:
     """03.pairs."""
     return listed(
         *((name, method(y, scores), told) for name, method, told in _PAIRS),
-        ("a count for a rate", _wins(y, scores, 0), "the number of pairs that are won outright."),
+        ("a count for a rate", wins(y, scores, 0), "the number of pairs that are won outright."),
         ("accuracy for AUC", np.mean((scores > 0.5) == y),
          "the accuracy at a threshold of 0.5. The AUC needs no threshold."),
     )
