@@ -1,6 +1,7 @@
 """The `benchwidgets` command. Each subcommand is a module with a `main(arguments)`."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -29,6 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"benchwidgets {__version__}")
     parser.add_argument("command", choices=_COMMANDS, help="add --help for a command's arguments")
     command = parser.parse_args(arguments[:1]).command
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack β, or a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = int(import_module(f".{command}", __name__).main(arguments[1:]))
         sys.stdout.flush()

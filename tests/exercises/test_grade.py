@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import shutil
 from pathlib import Path
@@ -195,6 +196,13 @@ def test_a_lecturers_own_exercises_are_graded():
     assert work.check("double", 2 * work.given("double").n)
     assert main(["grade", "class", "--exercises", "mine.py", "-o", "week1.csv"]) == 0
     assert [(row["mark"], row["out_of"]) for row in rows("week1.csv")] == [("1", "1")]
+
+
+def test_a_letter_that_the_output_lacks_is_escaped(monkeypatch):
+    hand_in(None, "李.json", recall=recall)
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(printed := io.BytesIO(), "cp1252"))
+    assert main(["grade", "class"]) == 0
+    assert rb"\u674e.json: no name given" in printed.getvalue()
 
 
 def test_earlier_marks_are_replaced_only_on_request():
