@@ -22,8 +22,9 @@ def main(arguments: Sequence[str]) -> int:
     options = _parser().parse_args(arguments)
     marks: Path = options.output
     check_output(marks, ".csv")
-    if options.feedback and options.feedback.is_file():
-        raise ValueError(f"{options.feedback} is a file. Name a folder for the feedback.")
+    feedback: Path | None = options.feedback and options.feedback.expanduser()
+    if feedback and feedback.is_file():
+        raise ValueError(f"{feedback} is a file. Name a folder for the feedback.")
 
     def beside(word: str) -> Path:
         return marks.with_stem(f"{marks.stem}-{word}")
@@ -49,10 +50,10 @@ def main(arguments: Sequence[str]) -> int:
     tables |= {beside(name): rows for name, rows in gradebooks(submissions, marks.stem).items()}
     files = {path: to_csv(rows) for path, rows in tables.items()}
     written = [str(path) for path in files]
-    if options.feedback:
+    if feedback:
         for name, html in feedback_pages(submissions).items():
-            files[options.feedback / name] = html.encode(errors="replace")
-        written.append(f"a page for each file in {options.feedback}")
+            files[feedback / name] = html.encode(errors="replace")
+        written.append(f"a page for each file in {feedback}")
     write_all(files, overwrite=options.overwrite)
     _say(_summary(grades, found.others))
     print(f"Wrote {', '.join(written[:-1])} and {written[-1]}.")

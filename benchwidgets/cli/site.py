@@ -37,7 +37,7 @@ _formats: Any = nbformat  # which has no types
 def main(arguments: Sequence[str]) -> int:
     """Run the notebooks, and write a page for each, an index, and the notebooks to download."""
     options = _parser().parse_args(arguments)
-    site, course = options.folder, course_folder()
+    site, course = options.folder.expanduser(), course_folder()
     names = _chosen(course, options.only)
     if site.exists() and not site.is_dir():
         raise ValueError(f"{site} is a file. Name a folder for the site.")
