@@ -9,10 +9,9 @@ from pathlib import Path
 from ..exercises.grading.feedback import feedback_pages
 from ..exercises.grading.gradebooks import gradebooks
 from ..exercises.grading.hand_ins import collect
-from ..exercises.grading.marks import Grades, judge
-from ..exercises.grading.spreadsheet import to_csv
+from ..exercises.grading.marks import Grades, judge, to_csv
 from ..exercises.names import name_key
-from .sheets import choose, refuse_to_replace, write_all
+from .sheets import check_output, choose, refuse_to_replace, write_all
 
 _MISTAKES_PRINTED = 10
 _FILES_A_REPORT = 20
@@ -22,10 +21,10 @@ def main(arguments: Sequence[str]) -> int:
     """Write the marks and the mistakes, and then say what could not be marked."""
     options = _parser().parse_args(arguments)
     marks: Path = options.output
-    if marks.suffix.lower() != ".csv" or not marks.parent.is_dir():
-        raise ValueError(f"Cannot write {marks}. Name a .csv file in a folder that exists.")
-    if options.feedback and options.feedback.is_file():
-        raise ValueError(f"{options.feedback} is a file. Name a folder for the feedback.")
+    check_output(marks, ".csv")
+    feedback: Path | None = options.feedback and options.feedback.expanduser()
+    if feedback and feedback.is_file():
+        raise ValueError(f"{feedback} is a file. Name a folder for the feedback.")
 
     def beside(word: str) -> Path:
         return marks.with_stem(f"{marks.stem}-{word}")
@@ -51,10 +50,10 @@ def main(arguments: Sequence[str]) -> int:
     tables |= {beside(name): rows for name, rows in gradebooks(submissions, marks.stem).items()}
     files = {path: to_csv(rows) for path, rows in tables.items()}
     written = [str(path) for path in files]
-    if options.feedback:
+    if feedback:
         for name, html in feedback_pages(submissions).items():
-            files[options.feedback / name] = html.encode(errors="replace")
-        written.append(f"a page for each file in {options.feedback}")
+            files[feedback / name] = html.encode(errors="replace")
+        written.append(f"a page for each file in {feedback}")
     write_all(files, overwrite=options.overwrite)
     _say(_summary(grades, found.others))
     print(f"Wrote {', '.join(written[:-1])} and {written[-1]}.")

@@ -15,7 +15,7 @@ from ..definition import Exercise, Recipe
 from ..questions import Mistake
 
 
-def formerly(recipe: Recipe) -> Callable[[Exercise], Exercise]:
+def earlier(recipe: Recipe) -> Callable[[Exercise], Exercise]:
     """Keep an exercise's earlier recipe, for the answers that were saved with it."""
     return lambda exercise: replace(exercise, earlier=recipe)
 
@@ -24,11 +24,6 @@ def draw_counts(rng: RandomState) -> Confusion:
     """Draw a classifier that is better than chance, with fewer positives than negatives."""
     tp, fp, fn, tn = rng.randint([20, 8, 5, 60], [70, 45, 30, 200]).tolist()
     return Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
-
-
-def cells(counts: Confusion) -> dict[str, Any]:
-    """Name the four counts."""
-    return {"tp": counts.tp, "fp": counts.fp, "fn": counts.fn, "tn": counts.tn}
 
 
 def at_rates(tpr: Any, fpr: Any, prevalence: float = 0.5) -> Confusion:
