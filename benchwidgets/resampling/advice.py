@@ -24,7 +24,8 @@ def too_many_folds(cv: Any, study: Study, n_splits: int) -> str:
     if isinstance(cv, Scheme):
         n_folds = cv.n_folds if cv.name == "kfold" else 0
     else:
-        n_folds = n_splits if type(cv).__name__.endswith("KFold") else 0
+        is_kfold = type(cv).__name__.endswith("KFold")
+        n_folds = n_splits // getattr(cv, "n_repeats", 1) if is_kfold else 0
     if target.classes is None or not n_folds:
         return ""
     groups = kept_together(cv, study)

@@ -132,7 +132,7 @@ def splitter_seed(value: object, name: str) -> int:
 
 def kept_together(cv: Any, study: Study) -> Any:
     """Return the groups that must not be divided, or None."""
-    return study.groups if getattr(cv, "keep_groups", True) else None
+    return study.groups if getattr(cv, "keep_groups", "Group" in type(cv).__name__) else None
 
 
 def make_splits(cv: Any, study: Study, random_state: int) -> tuple[Split, ...]:

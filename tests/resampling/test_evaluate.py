@@ -174,6 +174,24 @@ def test_more_folds_than_rare_cases_is_explained_before_any_fit():
         assert evaluate(DummyClassifier(), X[:10], y, cv=4).n_undefined("roc_auc") == 2
 
 
+def test_repeats_of_a_splitter_are_not_taken_for_folds():
+    cv = splitters.RepeatedStratifiedKFold(n_splits=3, n_repeats=10)
+    assert evaluate(DummyClassifier(), X, Y, cv, measure="roc_auc").n_undefined("roc_auc") == 0
+    with pytest.raises(ValueError, match="some of the 3 folds"):
+        evaluate(DummyClassifier(), X[:10], [0] * 8 + [1] * 2, cv, measure="roc_auc")
+
+
+def test_a_rare_class_is_counted_in_groups_only_if_the_splitter_keeps_them():
+    y = GROUPS < 2
+    with pytest.warns(UserWarning, match="lie on both sides"):
+        result = evaluate(
+            DummyClassifier(), X, y, splitters.StratifiedKFold(4), GROUPS, measure="roc_auc"
+        )
+    assert result.n_undefined("roc_auc") == 0
+    with pytest.raises(ValueError, match="only 2 groups"):
+        evaluate(DummyClassifier(), X, y, splitters.GroupKFold(4), GROUPS, measure="roc_auc")
+
+
 def test_a_failed_fit_is_reported_with_its_split():
     with pytest.warns(UserWarning, match="failed in split 1 of 3.*row zero"):
         result = evaluate(FailsWithoutRowZero(), X, Y, cv=splitters.KFold(3))
