@@ -18,6 +18,7 @@ from .intervals import (
     Comparison,
     Interval,
     comparison_without_variance,
+    no_test,
     on_logit_scale,
     with_small_sample_note,
     without_variance,
@@ -230,8 +231,7 @@ def _comparison(
     if found.variance == 0:
         return comparison_without_variance(difference, level, found.method)
     if isnan(found.low):
-        details = level, found.method, found.note, found.n_undefined
-        return Comparison(difference, nan, nan, nan, nan, *details)
+        return no_test(difference, level, found.method, found.note, found.n_undefined)
     tested = resampler.test(found, values)
     return replace(tested, low=max(tested.low, -widest), high=min(tested.high, widest))
 

@@ -18,9 +18,11 @@ from .curves import require_both_classes
 from .distributions import critical_z, normal_p_value
 from .intervals import (
     NO_VARIANCE,
+    ONE_ROW,
     Comparison,
     Interval,
     comparison_without_variance,
+    no_test,
     on_logit_scale,
     t_comparison,
     with_small_sample_note,
@@ -28,7 +30,6 @@ from .intervals import (
 )
 from .labels import truth
 
-ONE_ROW = "A class has only one row, so there is no interval."
 _ENOUGH_UNPAIRED = 20  # rows of each class
 
 
@@ -112,7 +113,7 @@ def compare_auc(
     pairs = zip(_placements(positive, a), _placements(positive, b), strict=True)
     difference, variance, n_pairs = _mean_and_variance(*(one - other for one, other in pairs))
     if n_pairs < 2:
-        return Comparison(difference, nan, nan, nan, nan, level, "DeLong", ONE_ROW)
+        return no_test(difference, level, "DeLong", ONE_ROW)
     if not variance:
         return comparison_without_variance(difference, level, "DeLong")
     z, half = difference / sqrt(variance), reach * sqrt(variance)
@@ -159,8 +160,7 @@ def compare_auc_unpaired(
     (a, b), variances, n_pairs, sizes = zip(*samples, strict=True)
     method, variance = "unpaired DeLong", sum(variances)
     if min(n_pairs) < 2 or not variance:
-        note = ONE_ROW if min(n_pairs) < 2 else NO_VARIANCE
-        return Comparison(a - b, nan, nan, nan, nan, level, method, note)
+        return no_test(a - b, level, method, ONE_ROW if min(n_pairs) < 2 else NO_VARIANCE)
     df = 1 / sum((v / variance) ** 2 / (n - 1) for v, n in zip(variances, sizes, strict=True))
     found = t_comparison(a - b, variance, df, level, method)
     note = "" if all(variances) else "One sample's estimated variance is 0, so p can be too small."

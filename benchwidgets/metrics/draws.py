@@ -8,9 +8,8 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints
 from .confusion import Confusion
-from .delong import ONE_ROW
 from .distributions import critical_z, normal_deviate
-from .intervals import Comparison, Interval
+from .intervals import ONE_ROW, Comparison, Interval
 from .ranking import Steps
 
 _CELLS_IN_A_BATCH = 2**16  # small enough to stay in the processor's cache

@@ -12,6 +12,7 @@ from .arrays import Floats, fraction, number
 from .distributions import critical_t, critical_z, t_p_value
 
 NO_VARIANCE = "The estimated variance is 0, so there is no interval and no test."
+ONE_ROW = "A class has only one row, so there is no interval."
 _ENOUGH_OF_A_CLASS = 50
 
 
@@ -198,12 +199,19 @@ def without_variance(rate: float, n: int, level: float, units: str) -> Interval:
     return Interval(rate, *wilson_bounds(rate, n, level), 0.0, level, "Wilson", note)
 
 
+def no_test(
+    difference: float, level: float, method: str, reason: str, n_undefined: int = 0
+) -> Comparison:
+    """Return a difference that cannot be tested."""
+    return Comparison(difference, nan, nan, nan, nan, level, method, reason, n_undefined)
+
+
 def comparison_without_variance(difference: float, level: float, method: str) -> Comparison:
     """Return a comparison whose estimated variance is 0."""
     if not difference:
         note = "The two models do equally well on every one of these rows."
         return Comparison(0.0, 0.0, 0.0, 0.0, 1.0, level, method, note)
-    return Comparison(difference, nan, nan, nan, nan, level, method, NO_VARIANCE)
+    return no_test(difference, level, method, NO_VARIANCE)
 
 
 def t_comparison(

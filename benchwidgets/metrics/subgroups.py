@@ -1,7 +1,6 @@
 """Tests of whether one model does differently on two sets of rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from math import inf, nan, sqrt
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from .arrays import Bools, Floats, Ints
 from .distributions import critical_z, normal_p_value
-from .intervals import NO_VARIANCE, Comparison, Interval, t_comparison
+from .intervals import NO_VARIANCE, Comparison, Interval, no_test, t_comparison
 from .jackknife import Jackknife
 from .labels import group_codes
 from .statistic import each_draw
@@ -52,10 +51,5 @@ def compare_in_groups(
     variance = float(jackknife.variance(estimate, values))
     if not variance:
         return no_test(estimate, level, jackknife.method, NO_VARIANCE)
-    found = Interval(estimate, nan, nan, variance, level, jackknife.method)
-    return replace(jackknife.test(found, values), note=jackknife.caution)
-
-
-def no_test(difference: float, level: float, method: str, reason: str) -> Comparison:
-    """Return a difference that cannot be tested."""
-    return Comparison(difference, nan, nan, nan, nan, level, method, reason)
+    found = Interval(estimate, nan, nan, variance, level, jackknife.method, jackknife.caution)
+    return jackknife.test(found, values)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..metrics import Comparison
 from ..metrics.arrays import Floats, fraction
-from ..metrics.intervals import t_comparison
+from ..metrics.intervals import no_test, t_comparison
 from .evaluation import Evaluation, study_of
 from .splits import Split, n_different
 
@@ -63,7 +63,7 @@ def corrected_test(a: Floats, b: Floats, splits: Sequence[Split], level: float) 
     n, mean = len(differences), float(differences.mean()) if defined.any() else nan
     if n < 2:
         note = "The test needs at least two splits with a value. Use K-fold, or repeat the holdout."
-        return Comparison(mean, nan, nan, nan, nan, level, _METHOD, note, n_undefined)
+        return no_test(mean, level, _METHOD, note, n_undefined)
 
     used = [split for split, has_value in zip(splits, defined, strict=True) if has_value]
     ratio = sum(len(split.test) for split in used) / sum(map(n_different, used))

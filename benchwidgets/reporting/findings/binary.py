@@ -7,9 +7,9 @@ from ...metrics import MEASURES, Comparison, Confusion, Sweep, bootstrap_differe
 from ...metrics.arrays import Bools
 from ...metrics.curves import ranking_of, risks_of, value_of
 from ...metrics.decisions import decisions_of
+from ...metrics.intervals import no_test
 from ...metrics.measures import CELLS, DEFINITIONS
 from ...metrics.reliability import summary_of
-from ...metrics.subgroups import no_test
 from ...metrics.uncertainty import Uncertainty
 from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState, uncertainty_of

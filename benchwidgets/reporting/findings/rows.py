@@ -10,7 +10,7 @@ import numpy as np
 from ...metrics import Comparison
 from ...metrics.arrays import Ints
 from ...metrics.bootstrap import rows_difference, rows_interval
-from ...metrics.subgroups import no_test
+from ...metrics.intervals import no_test
 from ..brief import Brief
 from .plain import Found, as_data, no_interval
 

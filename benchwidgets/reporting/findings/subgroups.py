@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from ...metrics import Comparison, compare_auc_unpaired, sweep
 from ...metrics.arrays import Bools, Ints
 from ...metrics.curves import ranking_of, value_of
-from ...metrics.intervals import NO_VARIANCE
+from ...metrics.intervals import NO_VARIANCE, no_test
 from ...metrics.measures import DEFINITIONS
-from ...metrics.subgroups import compare_in_groups, compare_means, compare_shares, no_test
+from ...metrics.subgroups import compare_in_groups, compare_means, compare_shares
 from ...state.multiclass import MulticlassState, calls_of
 from ...state.regression import RegressionState
 from ...state.threshold import ThresholdState
