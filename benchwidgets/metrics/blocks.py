@@ -8,18 +8,19 @@ from math import erfc, sqrt
 import numpy as np
 
 from .arrays import Bools, Floats, Ints
-from .curves import sweep
+from .curves import roc_auc
+from .delong import placements
 
 _FEWEST_OF_A_CLASS = 5
 
 
-def separation(positive: Bools, scores: Floats) -> tuple[float, float]:
-    """Return the AUC, and how many standard errors it lies above chance."""
+def separation(positive: Bools, scores: Floats) -> float:
+    """Return how many standard errors the AUC lies above chance."""
     n_positive, n_negative = int(positive.sum()), int((~positive).sum())
     if not n_positive or not n_negative:
-        return 0.5, 0.0
-    auc = float(_placements(scores[positive], scores[~positive]).mean())
-    return auc, (auc - 0.5) / sqrt((len(scores) + 1) / (12 * n_positive * n_negative))
+        return 0.0
+    auc = float((placements(positive, scores)[0] / (2 * n_negative)).mean())
+    return (auc - 0.5) / sqrt((len(scores) + 1) / (12 * n_positive * n_negative))
 
 
 def prevalences(positive: Bools, blocks: Ints, copies: float = 1) -> tuple[Floats, float]:
@@ -44,19 +45,13 @@ def areas(positive: Bools, scores: Floats, blocks: Ints, copies: float = 1) -> t
     large = np.minimum(n_positive, n_negative) / copies >= _FEWEST_OF_A_CLASS
     aucs = np.full(len(large), np.nan)
     for block in np.flatnonzero(large):
-        aucs[block] = sweep(positive[blocks == block], scores[blocks == block]).roc_auc
+        aucs[block] = roc_auc(positive[blocks == block], scores[blocks == block])
     if large.sum() < 2:
         return aucs, 1.0
-    high, low = scores[positive], scores[~positive]
-    spreads = _placements(high, low).var(), _placements(low, high).var()
+    high, low = placements(positive, scores)
+    spreads = (high / (2 * len(low))).var(), (low / (2 * len(high))).var()
     variances = (spreads[0] / n_positive[large] + spreads[1] / n_negative[large]) * copies
     return aucs, _homogeneity(aucs[large], variances)
-
-
-def _placements(scores: Floats, others: Floats) -> Floats:
-    ordered = np.sort(others)
-    beaten = np.searchsorted(ordered, scores, "left") + np.searchsorted(ordered, scores, "right")
-    return beaten / (2 * len(others))
 
 
 def _homogeneity(estimates: Floats, variances: Floats) -> float:

@@ -67,7 +67,7 @@ def auc_interval(
     """
     z = critical_z(level)
     positive, (scores,) = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
-    auc, variance, n_pairs = _mean_and_variance(*_placements(positive, scores))
+    auc, variance, n_pairs = _mean_and_variance(*placements(positive, scores))
     if n_pairs < 2:
         return Interval(auc, nan, nan, nan, level, "DeLong", ONE_ROW)
     if not variance:
@@ -110,7 +110,7 @@ def compare_auc(
     reach = critical_z(level)
     given = {"score_a": score_a, "score_b": score_b}
     positive, (a, b) = checked_scores(y_true, given, pos_label, lower_is_positive)
-    pairs = zip(_placements(positive, a), _placements(positive, b), strict=True)
+    pairs = zip(placements(positive, a), placements(positive, b), strict=True)
     difference, variance, n_pairs = _mean_and_variance(*(one - other for one, other in pairs))
     if n_pairs < 2:
         return no_test(difference, level, "DeLong", ONE_ROW)
@@ -156,7 +156,7 @@ def compare_auc_unpaired(
         given = {f"score_{name}": score}
         positive, (scores,) = checked_scores(y, given, pos_label, lower_is_positive, f"y_{name}")
         require_both_classes(positive.sum(), (~positive).sum(), f"y_{name}")
-        samples.append((*_mean_and_variance(*_placements(positive, scores)), len(scores)))
+        samples.append((*_mean_and_variance(*placements(positive, scores)), len(scores)))
     (a, b), variances, n_pairs, sizes = zip(*samples, strict=True)
     method, variance = "unpaired DeLong", sum(variances)
     if min(n_pairs) < 2 or not variance:
@@ -183,7 +183,7 @@ def checked_scores(
     return positive, [-values for values in checked] if lower_is_positive else checked
 
 
-def _placements(positive: Bools, scores: Floats) -> tuple[Any, Any]:
+def placements(positive: Bools, scores: Floats) -> tuple[Any, Any]:
     """Return twice the pairs that each positive, and each negative, ranks correctly.
 
     Doubled, a tie counts 1, so they are integers and a variance of 0 is exactly 0.

@@ -49,7 +49,7 @@ def could_be_luck(labels: Labels) -> bool:
 def signal(values: Floats, rows: Bools) -> float:
     """Return how many standard errors above chance the values rank these rows."""
     known = np.isfinite(values)
-    return separation(rows[known], values[known])[1]
+    return separation(rows[known], values[known])
 
 
 def go_together(one: Labels, other: Labels) -> bool:
