@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from .arrays import Bools, Floats, Ints
-from .smoothing import Smooth, smooth, spaced
+from .smoothing import Smooth, run_means, smooth, spaced
 
 _N_GROUPS = 10
 _MOST_NEWTON_STEPS = 200
@@ -157,8 +157,7 @@ def reweighter(positive: Bools, probabilities: Floats) -> Callable[[Ints], Risks
         starts = spaced(_logit(values.clip(1e-30, 1 - 1e-16)), rows.astype(float), _N_POOLS)
         starts = np.union1d(starts, [1, len(values) - 1])  # 0 and 1 are pooled with nothing
         codes = np.searchsorted(starts, codes, "right") - 1
-        means = np.add.reduceat(rows * values, starts) / np.add.reduceat(rows, starts)
-        values = means.clip(values[starts], values[np.append(starts[1:], 0) - 1])
+        values = run_means(values, rows, starts)
     kinds = codes + len(values) * positive
 
     def drawn(times: Ints) -> Risks:

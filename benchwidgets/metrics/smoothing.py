@@ -38,9 +38,8 @@ class Smooth:
 def smooth(values: Floats, positives: Floats, rows: Floats) -> Smooth:
     """Fit the share of positives, given rising distinct values and the counts at each."""
     starts = spaced(values, rows, _N_CELLS)
-    total, positives, rows = (np.add.reduceat(v, starts) for v in (rows * values, positives, rows))
-    # Clipped, because rounding must not carry a mean past its neighbour.
-    cells = np.clip(total / rows, values[starts], values[np.append(starts[1:], 0) - 1])
+    cells = run_means(values, rows, starts)
+    positives, rows = (np.add.reduceat(v, starts) for v in (positives, rows))
     if len(cells) == 1:
         return Smooth(cells, positives / rows, rows)
     knots, reach = _knots(cells, rows)
@@ -57,6 +56,12 @@ def spaced(values: Floats, rows: Floats, n: int) -> Ints:
     by_value = (values - values[0]) / (np.ptp(values) or 1)
     progress = (np.cumsum(rows) - rows / 2) / rows.sum() + by_value
     return np.flatnonzero(np.diff(np.floor(n * progress), prepend=-1))
+
+
+def run_means(values: Floats, rows: Floats | Ints, starts: Ints) -> Floats:
+    """Return the mean of each run of rising values, which rounding never carries past the next."""
+    means: Floats = np.add.reduceat(rows * values, starts) / np.add.reduceat(rows, starts)
+    return means.clip(values[starts], values[np.append(starts[1:], 0) - 1])
 
 
 def _knots(cells: Floats, rows: Floats) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ from .curves import Sweep, risks_of
 from .outline import once_per_sweep
 from .reliability import CalibrationSummary, smooth_curve, summary_of
 from .risks import Risks
-from .smoothing import spaced
+from .smoothing import run_means, spaced
 
 _N_POOLS = 4000  # by rank, and as many again by logit
 
@@ -97,9 +97,5 @@ def _pooled(sweep: Sweep) -> Risks:
     # 0 and 1 are pooled with nothing, and no row leaves its group of equal size.
     groups = np.searchsorted(np.cumsum(rows), np.cumsum(risks.grouped()[2])[:-1], "right")
     starts = np.union1d(starts, [1, *groups, len(values) - 1])
-    total, positives, negatives = (
-        np.add.reduceat(v, starts) for v in (rows * values, risks.positives, risks.negatives)
-    )
-    means = total / (positives + negatives)
-    means = means.clip(values[starts], values[np.append(starts[1:], 0) - 1])
-    return Risks(means, positives, negatives)
+    counts = (np.add.reduceat(v, starts) for v in (risks.positives, risks.negatives))
+    return Risks(run_means(values, rows, starts), *counts)
