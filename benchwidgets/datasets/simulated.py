@@ -62,10 +62,8 @@ class NormalScores:
         """
         share = fraction(prevalence, "prevalence")
         cut = np.asarray(threshold, dtype=float)
-        positive, negative = (
-            (cut - self.separation) / self.positive_spread,
-            cut / self.negative_spread,
-        )
+        positive = (cut - self.separation) / self.positive_spread
+        negative = cut / self.negative_spread
         return Confusion(
             tp=share * normal_cdf(-positive),
             fp=(1 - share) * normal_cdf(-negative),
@@ -103,12 +101,8 @@ class NormalScores:
             for_positives.normal(self.separation, self.positive_spread, sizes[0]),
             for_negatives.normal(0, self.negative_spread, sizes[1]),
         )
-        return _named(
-            np.arange(len(scores)) < n_positive,
-            {"Simulated scores": scores},
-            "positive",
-            "negative",
-        )
+        is_positive = np.arange(len(scores)) < n_positive
+        return _named(is_positive, {"Simulated scores": scores}, "positive", "negative")
 
 
 def simulate_enhancer_search(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Bools, Floats, Ints
-from .confusion import Confusion
+from .confusion import Confusion, cell_rows
 from .distributions import critical_z, normal_deviate
 from .intervals import ONE_ROW, Comparison, Interval
 from .ranking import Steps
@@ -97,14 +97,9 @@ class Resampler:
         flags = [*calls, self.positive]
         kinds = sum(flag.astype(np.intp) << bit for bit, flag in enumerate(flags))
         drawn = self._kind_counts(np.asarray(kinds), 2 ** len(flags))
-        *called, positive = (np.arange(drawn.shape[1]) >> bit & 1 for bit in range(len(flags)))
+        *called, positive = (np.arange(drawn.shape[1]) >> bit & 1 == 1 for bit in range(len(flags)))
         return [
-            Confusion(
-                tp=drawn @ (positive & c),
-                fp=drawn @ (~positive & c),
-                fn=drawn @ (positive & ~c),
-                tn=drawn @ (~positive & ~c & 1),
-            )
+            Confusion(**{cell: drawn @ is_in for cell, is_in in cell_rows(positive, c).items()})
             for c in called
         ]
 

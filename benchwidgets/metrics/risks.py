@@ -92,13 +92,13 @@ class Risks:
     def smooth(self) -> Smooth:
         return smooth(self.values, self.positives, self.rows)
 
-    def grouped(self, n_groups: int = _N_GROUPS) -> tuple[Floats, Floats, Floats]:
+    def grouped(self) -> tuple[Floats, Floats, Floats]:
         """Return the mean probability, share of positives and size of groups of equal size.
 
         Groups are cut at quantiles. Ties stay together, which can leave fewer groups.
         """
         below = np.cumsum(self.rows) - self.rows
-        group = np.searchsorted((self.rows.sum() - 1) * np.arange(1, n_groups) / n_groups, below)
+        group = np.searchsorted((self.rows.sum() - 1) * np.arange(1, _N_GROUPS) / _N_GROUPS, below)
         n, expected, observed = (
             np.bincount(group, v) for v in (self.rows, self.rows * self.values, self.positives)
         )

@@ -162,11 +162,11 @@ def _named_splits(scheme: Scheme, study: Study, seed: int) -> tuple[Split, ...]:
         left_out = rows[:, None] if groups is None else (rows[groups == g] for g in range(n_units))
         return tuple(Split(test, study.n) for test in left_out)
     classes = study.target.values if scheme.stratify and study.target.classes else None
-    pairs: _Pairs = Bootstrap(scheme.repeats, seed).split(rows, groups=groups)
-    if scheme.name != "bootstrap":
-        pairs = (_folds if scheme.name == "kfold" else _holdouts)(
-            scheme, rows, classes, groups, seed
-        )
+    if scheme.name == "bootstrap":
+        pairs: _Pairs = Bootstrap(scheme.repeats, seed).split(rows, groups=groups)
+    else:
+        divide = _folds if scheme.name == "kfold" else _holdouts
+        pairs = divide(scheme, rows, classes, groups, seed)
     return tuple(split_of(train, test, study.n) for train, test in pairs)
 
 

@@ -52,9 +52,8 @@ def own_cut(scores: Floats, called: Bools, are_probabilities: bool) -> float:
     """
     usual = 0.5 if are_probabilities else 0.0
     ordered = np.concatenate([[-np.inf], np.sort(scores), [np.inf]])
-    low, high = ordered[np.count_nonzero(~called) :][
-        :2
-    ].tolist()  # between them, as many are called
+    # Between these two, as many are called.
+    low, high = ordered[np.count_nonzero(~called) :][:2].tolist()
     if low <= usual <= high or (are_probabilities and ((scores > low) != called).any()):
         return usual
     if np.isinf(low) or np.isinf(high):  # it calls every row, or none
