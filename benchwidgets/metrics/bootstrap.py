@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from .arrays import Floats, Ints, fraction
 from .confusion import Confusion
 from .delong import checked_scores
-from .draws import Resampler, defined, draw_counts
+from .draws import Resampler, defined, resample_counts
 from .intervals import (
     Comparison,
     Interval,
@@ -116,7 +116,7 @@ def bootstrap_counts(
     if (observed % 1).any():
         raise ValueError(f"An interval needs real counts, not expected ones like {counts}.")
     stratify = measure.ignores_prevalence
-    tp, fn, fp, tn = draw_counts(observed.astype(np.int64), stratify, 1000, seed=0).T
+    tp, fn, fp, tn = resample_counts(observed.astype(np.int64), stratify, 1000, seed=0).T
     values = measure(Confusion(tp=tp, fp=fp, fn=fn, tn=tn), *parameter)
     # Of the rows, the resampler need only know whether a class has just one.
     sizes = [int(min(size, 2)) for size in (counts.n_positive, counts.n_negative)]

@@ -9,7 +9,7 @@ from .confusion import Confusion
 from .labels import list_labels
 
 # Rates carry rounding error, which must neither break a tie nor decide whether a limit is met.
-TOLERANCE = 1e-13
+ROUNDING = 1e-13
 
 # For each constraint: the measure that it bounds, from which side, and what is then maximised.
 CONSTRAINTS = {
@@ -40,16 +40,16 @@ def best_point(
         cost = counts.expected_cost(cost_fp, cost_fn)
         if not (cost_fp or cost_fn):
             raise ValueError("Both costs are 0, so every threshold is as good. Raise one.")
-        return int(np.argmax(cost <= cost.min() * (1 + TOLERANCE)))
+        return int(np.argmax(cost <= cost.min() * (1 + ROUNDING)))
     else:
         merit = _within(counts, criterion, number(limit, "limit", 0, 1))
-    return int(np.argmax(merit >= np.nanmax(merit) - TOLERANCE))
+    return int(np.argmax(merit >= np.nanmax(merit) - ROUNDING))
 
 
 def _within(counts: Confusion, constraint: str, limit: float) -> Floats:
     bounded, side, maximised = CONSTRAINTS[constraint]
     values = getattr(counts, bounded)
-    allowed = side * (values - limit) >= -TOLERANCE
+    allowed = side * (values - limit) >= -ROUNDING
     if not allowed.any():
         raise ValueError(
             f"No threshold gives a {bounded} of at least {limit:g}. "

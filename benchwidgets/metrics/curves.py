@@ -203,7 +203,7 @@ class Sweep:
         0.667
         """
         wanted = number(recall, "recall", 0, 1)
-        enough = self._steps.tp_after / self._steps.tp_after[-1] >= wanted - choosing.TOLERANCE
+        enough = self._steps.tp_after / self._steps.tp_after[-1] >= wanted - choosing.ROUNDING
         return float(areas.step_precision(self._steps)[enough].max())
 
     @cached_property

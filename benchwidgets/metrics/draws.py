@@ -110,7 +110,7 @@ class Resampler:
             batches = [weights @ by_group for weights in self.unit_weights(len(by_group))]
             return np.concatenate(batches).astype(np.intp)
         observed = np.bincount(kinds, minlength=n_kinds)
-        return draw_counts(observed, self.stratify, self.n_resamples, self._seed)
+        return resample_counts(observed, self.stratify, self.n_resamples, self._seed)
 
     def unit_weights(self, n_rows: int) -> Iterator[Ints]:
         """Yield how often each unit is drawn, a row for each resample."""
@@ -151,7 +151,7 @@ def _integers_below(limits: Ints, bits: np.random.PCG64) -> Ints:
     return draws.astype(np.intp, copy=False)
 
 
-def draw_counts(observed: Any, stratify: bool, n_resamples: int, seed: int) -> Ints:
+def resample_counts(observed: Any, stratify: bool, n_resamples: int, seed: int) -> Ints:
     """Resample counts of kinds of row. Each half of `observed` belongs to one class."""
     rng = np.random.default_rng(seed)
     strata = np.split(observed, 2 if stratify else 1)
