@@ -13,11 +13,12 @@ from numpy.typing import ArrayLike
 from .arrays import Floats, Ints, fraction
 from .confusion import Confusion
 from .delong import checked_scores
-from .draws import Resampler, defined, draw_counts
+from .draws import Resampler, defined, resample_counts
 from .intervals import (
     Comparison,
     Interval,
     comparison_without_variance,
+    no_test,
     on_logit_scale,
     with_small_sample_note,
     without_variance,
@@ -115,7 +116,7 @@ def bootstrap_counts(
     if (observed % 1).any():
         raise ValueError(f"An interval needs real counts, not expected ones like {counts}.")
     stratify = measure.ignores_prevalence
-    tp, fn, fp, tn = draw_counts(observed.astype(np.int64), stratify, 1000, seed=0).T
+    tp, fn, fp, tn = resample_counts(observed.astype(np.int64), stratify, 1000, seed=0).T
     values = measure(Confusion(tp=tp, fp=fp, fn=fn, tn=tn), *parameter)
     # Of the rows, the resampler need only know whether a class has just one.
     sizes = [int(min(size, 2)) for size in (counts.n_positive, counts.n_negative)]
@@ -230,8 +231,7 @@ def _comparison(
     if found.variance == 0:
         return comparison_without_variance(difference, level, found.method)
     if isnan(found.low):
-        details = level, found.method, found.note, found.n_undefined
-        return Comparison(difference, nan, nan, nan, nan, *details)
+        return no_test(difference, level, found.method, found.note, found.n_undefined)
     tested = resampler.test(found, values)
     return replace(tested, low=max(tested.low, -widest), high=min(tested.high, widest))
 

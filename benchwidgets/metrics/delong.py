@@ -18,9 +18,11 @@ from .curves import require_both_classes
 from .distributions import critical_z, normal_p_value
 from .intervals import (
     NO_VARIANCE,
+    ONE_ROW,
     Comparison,
     Interval,
     comparison_without_variance,
+    no_test,
     on_logit_scale,
     t_comparison,
     with_small_sample_note,
@@ -28,7 +30,6 @@ from .intervals import (
 )
 from .labels import truth
 
-ONE_ROW = "A class has only one row, so there is no interval."
 _ENOUGH_UNPAIRED = 20  # rows of each class
 
 
@@ -66,7 +67,7 @@ def auc_interval(
     """
     z = critical_z(level)
     positive, (scores,) = checked_scores(y_true, {"y_score": y_score}, pos_label, lower_is_positive)
-    auc, variance, n_pairs = _mean_and_variance(*_placements(positive, scores))
+    auc, variance, n_pairs = _mean_and_variance(*placements(positive, scores))
     if n_pairs < 2:
         return Interval(auc, nan, nan, nan, level, "DeLong", ONE_ROW)
     if not variance:
@@ -109,10 +110,10 @@ def compare_auc(
     reach = critical_z(level)
     given = {"score_a": score_a, "score_b": score_b}
     positive, (a, b) = checked_scores(y_true, given, pos_label, lower_is_positive)
-    pairs = zip(_placements(positive, a), _placements(positive, b), strict=True)
+    pairs = zip(placements(positive, a), placements(positive, b), strict=True)
     difference, variance, n_pairs = _mean_and_variance(*(one - other for one, other in pairs))
     if n_pairs < 2:
-        return Comparison(difference, nan, nan, nan, nan, level, "DeLong", ONE_ROW)
+        return no_test(difference, level, "DeLong", ONE_ROW)
     if not variance:
         return comparison_without_variance(difference, level, "DeLong")
     z, half = difference / sqrt(variance), reach * sqrt(variance)
@@ -155,12 +156,11 @@ def compare_auc_unpaired(
         given = {f"score_{name}": score}
         positive, (scores,) = checked_scores(y, given, pos_label, lower_is_positive, f"y_{name}")
         require_both_classes(positive.sum(), (~positive).sum(), f"y_{name}")
-        samples.append((*_mean_and_variance(*_placements(positive, scores)), len(scores)))
+        samples.append((*_mean_and_variance(*placements(positive, scores)), len(scores)))
     (a, b), variances, n_pairs, sizes = zip(*samples, strict=True)
     method, variance = "unpaired DeLong", sum(variances)
     if min(n_pairs) < 2 or not variance:
-        note = ONE_ROW if min(n_pairs) < 2 else NO_VARIANCE
-        return Comparison(a - b, nan, nan, nan, nan, level, method, note)
+        return no_test(a - b, level, method, ONE_ROW if min(n_pairs) < 2 else NO_VARIANCE)
     df = 1 / sum((v / variance) ** 2 / (n - 1) for v, n in zip(variances, sizes, strict=True))
     found = t_comparison(a - b, variance, df, level, method)
     note = "" if all(variances) else "One sample's estimated variance is 0, so p can be too small."
@@ -183,7 +183,7 @@ def checked_scores(
     return positive, [-values for values in checked] if lower_is_positive else checked
 
 
-def _placements(positive: Bools, scores: Floats) -> tuple[Any, Any]:
+def placements(positive: Bools, scores: Floats) -> tuple[Any, Any]:
     """Return twice the pairs that each positive, and each negative, ranks correctly.
 
     Doubled, a tie counts 1, so they are integers and a variance of 0 is exactly 0.

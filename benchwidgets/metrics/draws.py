@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from .arrays import Bools, Floats, Ints
-from .confusion import Confusion
-from .delong import ONE_ROW
+from .confusion import Confusion, cell_rows
 from .distributions import critical_z, normal_deviate
-from .intervals import Comparison, Interval
+from .intervals import ONE_ROW, Comparison, Interval
 from .ranking import Steps
 
 _CELLS_IN_A_BATCH = 2**16  # small enough to stay in the processor's cache
@@ -98,14 +97,9 @@ class Resampler:
         flags = [*calls, self.positive]
         kinds = sum(flag.astype(np.intp) << bit for bit, flag in enumerate(flags))
         drawn = self._kind_counts(np.asarray(kinds), 2 ** len(flags))
-        *called, positive = (np.arange(drawn.shape[1]) >> bit & 1 for bit in range(len(flags)))
+        *called, positive = (np.arange(drawn.shape[1]) >> bit & 1 == 1 for bit in range(len(flags)))
         return [
-            Confusion(
-                tp=drawn @ (positive & c),
-                fp=drawn @ (~positive & c),
-                fn=drawn @ (positive & ~c),
-                tn=drawn @ (~positive & ~c & 1),
-            )
+            Confusion(**{cell: drawn @ is_in for cell, is_in in cell_rows(positive, c).items()})
             for c in called
         ]
 
@@ -116,7 +110,7 @@ class Resampler:
             batches = [weights @ by_group for weights in self.unit_weights(len(by_group))]
             return np.concatenate(batches).astype(np.intp)
         observed = np.bincount(kinds, minlength=n_kinds)
-        return draw_counts(observed, self.stratify, self.n_resamples, self._seed)
+        return resample_counts(observed, self.stratify, self.n_resamples, self._seed)
 
     def unit_weights(self, n_rows: int) -> Iterator[Ints]:
         """Yield how often each unit is drawn, a row for each resample."""
@@ -157,7 +151,7 @@ def _integers_below(limits: Ints, bits: np.random.PCG64) -> Ints:
     return draws.astype(np.intp, copy=False)
 
 
-def draw_counts(observed: Any, stratify: bool, n_resamples: int, seed: int) -> Ints:
+def resample_counts(observed: Any, stratify: bool, n_resamples: int, seed: int) -> Ints:
     """Resample counts of kinds of row. Each half of `observed` belongs to one class."""
     rng = np.random.default_rng(seed)
     strata = np.split(observed, 2 if stratify else 1)

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from .arrays import Bools, Floats, Ints
-from .smoothing import Smooth, smooth, spaced
+from .smoothing import Smooth, run_means, smooth, spaced
 
 _N_GROUPS = 10
 _MOST_NEWTON_STEPS = 200
@@ -92,13 +92,13 @@ class Risks:
     def smooth(self) -> Smooth:
         return smooth(self.values, self.positives, self.rows)
 
-    def grouped(self, n_groups: int = _N_GROUPS) -> tuple[Floats, Floats, Floats]:
+    def grouped(self) -> tuple[Floats, Floats, Floats]:
         """Return the mean probability, share of positives and size of groups of equal size.
 
         Groups are cut at quantiles. Ties stay together, which can leave fewer groups.
         """
         below = np.cumsum(self.rows) - self.rows
-        group = np.searchsorted((self.rows.sum() - 1) * np.arange(1, n_groups) / n_groups, below)
+        group = np.searchsorted((self.rows.sum() - 1) * np.arange(1, _N_GROUPS) / _N_GROUPS, below)
         n, expected, observed = (
             np.bincount(group, v) for v in (self.rows, self.rows * self.values, self.positives)
         )
@@ -157,8 +157,7 @@ def reweighter(positive: Bools, probabilities: Floats) -> Callable[[Ints], Risks
         starts = spaced(_logit(values.clip(1e-30, 1 - 1e-16)), rows.astype(float), _N_POOLS)
         starts = np.union1d(starts, [1, len(values) - 1])  # 0 and 1 are pooled with nothing
         codes = np.searchsorted(starts, codes, "right") - 1
-        means = np.add.reduceat(rows * values, starts) / np.add.reduceat(rows, starts)
-        values = means.clip(values[starts], values[np.append(starts[1:], 0) - 1])
+        values = run_means(values, rows, starts)
     kinds = codes + len(values) * positive
 
     def drawn(times: Ints) -> Risks:

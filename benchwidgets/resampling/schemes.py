@@ -132,7 +132,7 @@ def splitter_seed(value: object, name: str) -> int:
 
 def kept_together(cv: Any, study: Study) -> Any:
     """Return the groups that must not be divided, or None."""
-    return study.groups if getattr(cv, "keep_groups", True) else None
+    return study.groups if getattr(cv, "keep_groups", "Group" in type(cv).__name__) else None
 
 
 def make_splits(cv: Any, study: Study, random_state: int) -> tuple[Split, ...]:
@@ -162,11 +162,11 @@ def _named_splits(scheme: Scheme, study: Study, seed: int) -> tuple[Split, ...]:
         left_out = rows[:, None] if groups is None else (rows[groups == g] for g in range(n_units))
         return tuple(Split(test, study.n) for test in left_out)
     classes = study.target.values if scheme.stratify and study.target.classes else None
-    pairs: _Pairs = Bootstrap(scheme.repeats, seed).split(rows, groups=groups)
-    if scheme.name != "bootstrap":
-        pairs = (_folds if scheme.name == "kfold" else _holdouts)(
-            scheme, rows, classes, groups, seed
-        )
+    if scheme.name == "bootstrap":
+        pairs: _Pairs = Bootstrap(scheme.repeats, seed).split(rows, groups=groups)
+    else:
+        divide = _folds if scheme.name == "kfold" else _holdouts
+        pairs = divide(scheme, rows, classes, groups, seed)
     return tuple(split_of(train, test, study.n) for train, test in pairs)
 
 
