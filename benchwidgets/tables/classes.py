@@ -87,6 +87,10 @@ class Labels:
     def missing(self) -> Bools:
         return ~self.rows_of(self.names)
 
+    @property
+    def in_first_class(self) -> Bools:
+        return self.rows_of(list(self.names)[:1])
+
     @cached_property
     def by_tokens(self) -> dict[tuple[str, ...], ClassKey]:
         """Each class by its words, to find it in a header. There, -1 and 1 look alike."""

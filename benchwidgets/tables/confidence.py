@@ -44,7 +44,7 @@ def _is_call_behind(
     if len(labels.names) > 2:
         return go_together(calls, labels)
     # Confidence favours one class among the calls of that class, and the other among the rest.
-    first, called = (each.rows_of(list(each.names)[:1]) for each in (labels, calls))
+    first, called = labels.in_first_class, calls.in_first_class
     signals = [signal(score.numbers[rows], first[rows]) for rows in (called, ~called)]
     return go_together(calls, labels) and signals[0] * signals[1] <= 0
 

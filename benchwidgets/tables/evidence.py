@@ -62,14 +62,14 @@ def is_related(column: Column, labels: Labels) -> bool:
     """Say whether a column of numbers or of words says something about the first class."""
     if not column.is_numeric:
         return go_together(Labels(column), labels)
-    return abs(signal(column.numbers, labels.rows_of(list(labels.names)[:1]))) > BEYOND_LUCK
+    return abs(signal(column.numbers, labels.in_first_class)) > BEYOND_LUCK
 
 
 def marks_right_calls(column: Column, scores: Iterable[Column], labels: Labels) -> bool:
     """Say whether two values tell which rows some threshold gets right, as "correct" does."""
     if len(labels.names) != 2 or not column.is_numeric or len(column.cells) < 20:
         return False
-    calls = (column.numbers == column.span[0]) ^ labels.rows_of(list(labels.names)[:1])
+    calls = (column.numbers == column.span[0]) ^ labels.in_first_class
     return any(_separates(each.numbers[calls], each.numbers[~calls]) for each in scores)
 
 

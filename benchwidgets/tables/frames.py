@@ -36,8 +36,7 @@ def read_parquet(source: Source) -> Table:
             f"{source.name} is a Parquet file, which needs pyarrow. Install it with "
             f"'pip install pyarrow', or benchwidgets' extra 'parquet'. Or: {SAVE_AGAIN}"
         ) from None
-    with source.binary() as stream:
-        content = BytesIO(stream.read())
+    content = BytesIO(source.read())
     try:
         file = pyarrow.parquet.ParquetFile(content)
         # A run of equal values takes no room in the file, and eight bytes each once read.

@@ -96,7 +96,7 @@ def _recurs_evenly(column: Column, labels: Labels) -> bool:
     sizes = np.bincount(codes)
     if len(distinct) < _ENOUGH_ROWS or not 1 < sizes.min() == sizes.max():
         return False
-    in_class = np.bincount(codes, labels.rows_of(list(labels.names)[:1]))
+    in_class = np.bincount(codes, labels.in_first_class)
     return bool(np.isin(in_class, (0, sizes[0])).all())
 
 

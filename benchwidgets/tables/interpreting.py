@@ -219,8 +219,7 @@ def _row_index(rows: Rows) -> Any:
     if (given := roles.named.get("sample_id")) is not None:
         return pd.Index(rows.names(given)[0], name=given.name)
     if table.index is None or isinstance(table.index, pd.RangeIndex) or table.positions is not None:
-        used = [roles.truth, *(c for model in roles.models.chosen for c in model.columns)]
-        for column in identifier_columns(table, used):
+        for column in identifier_columns(table, [roles.truth, *roles.models.columns]):
             names, missing = rows.names(column)
             if (
                 not missing.any()

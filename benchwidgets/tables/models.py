@@ -43,6 +43,10 @@ class Models:
     calls: Sequence[Column]  # all that hold the truth's classes, used or not
     notices: Sequence[Remark]
 
+    @property
+    def columns(self) -> list[Column]:
+        return [column for model in self.chosen for column in model.columns]
+
 
 def choose_models(
     table: Table, labels: Labels | None, taken: Collection[Column], request: Request

@@ -35,7 +35,7 @@ class Output:
 def read_output(table: Table, model: Model, labels: Labels | None) -> Output:
     """Read the columns of a model. For two classes, every kind becomes a score."""
     if labels is None or model.kind == "scores":
-        return _scores(table, model.columns[0])
+        return read_numbers(table, model.columns[0])
     if model.kind == "probabilities":
         return _probabilities(table, model, labels)
     if model.kind == "confidence":
@@ -47,7 +47,8 @@ def read_output(table: Table, model: Model, labels: Labels | None) -> Output:
     return Output(called.row_names(), {called.column: called.missing})
 
 
-def _scores(table: Table, column: Column) -> Output:
+def read_numbers(table: Table, column: Column) -> Output:
+    """Read a column of scores or quantities."""
     values, notes, notices = read_scores(table, column)
     return Output(values, {column: np.isnan(values)}, notes, notices)
 
@@ -67,7 +68,7 @@ def _calls(table: Table, column: Column, labels: Labels, *, may_differ: bool = F
 
 
 def _confidence(table: Table, column: Column, calls: Column, labels: Labels) -> Output:
-    scores, called = _scores(table, column), _calls(table, calls, labels, may_differ=True)
+    scores, called = read_numbers(table, column), _calls(table, calls, labels, may_differ=True)
     if len(labels.names) > 2:
         raise ChoiceError(
             f"{table.name} has {len(labels.names)} classes, so confidence in one of them gives no "
@@ -91,7 +92,7 @@ def _probabilities(table: Table, model: Model, labels: Labels) -> Output:
         problem = f"is a class for which {model.name!r} has no column of probabilities"
         described = table.describe(labels.column, labels.rows_of(lacking), problem)
         raise ValueError(f"{described} Correct it, or delete the row.")
-    parts = [_scores(table, column) for column in model.columns]
+    parts = [read_numbers(table, column) for column in model.columns]
     values = np.column_stack([part.values for part in parts])
     classes = [labels.names.get(key, tidy(key)) for key in model.classes]
     pairs = list(zip(model.columns, classes, strict=True))

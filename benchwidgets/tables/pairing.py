@@ -76,7 +76,7 @@ def _identifiers(parts: Sequence[Rows]) -> list[_Option]:
     """Return the column that pairs the rows, or several if it takes them all, as with repeats."""
     free = [{loosely(c.name): c for c in _free_columns(part)} for part in parts]
     shared = [[each[name] for each in free] for name in free[0] if all(name in f for f in free)]
-    by_header = [[c for c in _named_identifiers(part) if c.header] for part in parts]
+    by_header = [_named_identifiers(part) for part in parts]
     named = [option for option in shared if option[0] in by_header[0]]
     if not named and all(by_header):  # "id" in one file and "sample" in another
         named = [[columns[0] for columns in by_header]]
@@ -107,8 +107,8 @@ def _identifiers(parts: Sequence[Rows]) -> list[_Option]:
 
 def _free_columns(part: Rows) -> list[Column]:
     roles, index = part.roles, part.roles.table.index
-    used = {c for model in roles.models.chosen for c in model.columns} | {roles.truth}
-    free = [c for c in roles.table.columns if c not in used and c is not roles.named.get("model")]
+    used = {*roles.models.columns, roles.truth, roles.named.get("model")}
+    free = [column for column in roles.table.columns if column not in used]
     if index is not None and not isinstance(index, pd.RangeIndex):
         free.append(Column("index", -1, pd.Series(index.to_flat_index())))
     return free

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from ..metrics.arrays import Bools, Ints
@@ -15,10 +14,9 @@ from .advice import ChoiceError, Remark
 from .cells import folded, numeral
 from .classes import Labels
 from .identifiers import names_in
-from .outputs import Output, read_output
+from .outputs import Output, read_numbers, read_output
 from .request import Request
 from .roles import Roles
-from .scores import read_scores
 from .selecting import rows_where
 from .table import Column, Table
 
@@ -112,8 +110,7 @@ def refuse_summary_row(table: Table) -> None:
 
 def _read_truth(roles: Roles) -> Output:
     if roles.labels is None:
-        values, notes, notices = read_scores(roles.table, roles.truth)
-        return Output(values, {roles.truth: pd.isna(values)}, notes, notices)
+        return read_numbers(roles.table, roles.truth)
     classes = roles.sides.is_positive if roles.sides else roles.labels.row_names()
     return Output(classes, {roles.truth: roles.labels.missing})
 

@@ -37,7 +37,7 @@ SAVE_AGAIN = "Save the table as CSV or xlsx."
 
 @dataclass(frozen=True)
 class Source:
-    """Bytes that can be read more than once, so that no pass has to hold them all."""
+    """Bytes that can be read more than once, whole or as a stream."""
 
     name: str
     _open: Callable[[], IO[bytes]]
@@ -60,6 +60,11 @@ class Source:
         """Open the content as text, with one kind of line end."""
         with self.binary() as stream, io.TextIOWrapper(stream, encoding) as text:
             yield text
+
+    def read(self) -> bytes:
+        with self.binary() as stream:
+            content: bytes = stream.read()
+        return content
 
     @property
     def kind(self) -> str:
@@ -106,8 +111,7 @@ def stem_of(name: str) -> str:
 
 def _unzipped(source: Source) -> Source:
     """Return the one table in a zip, or the zip itself if it is a workbook."""
-    with source.binary() as stream:
-        content = io.BytesIO(stream.read())
+    content = io.BytesIO(source.read())
     try:
         archive = zipfile.ZipFile(content)
         # zipfile stops at each part's declared size, so that size can be trusted.
@@ -143,8 +147,7 @@ def check_size(size: int, name: str) -> None:
 
 def examine_text(source: Source) -> tuple[str, int]:
     """Return the encoding in which the whole file is text, and how many lines it has."""
-    with source.binary() as stream:
-        content = stream.read()
+    content = source.read()
     for signature, kind in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise ValueError(f"{source.name} is {kind}, which cannot be read. {SAVE_AGAIN}")

@@ -62,7 +62,7 @@ def stacking_notices(rows: Rows) -> list[Remark]:
 def _repeating_unit(rows: Rows, truth: Ints) -> _Split | None:
     """Return the identifier whose rows share their truth, or else one that merely repeats."""
     roles = rows.roles
-    named = identifier_columns(roles.table, [roles.truth, *_model_columns(rows)])
+    named = identifier_columns(roles.table, [roles.truth, *roles.models.columns])
     named = [c for a, c in roles.named.items() if a in ("sample_id", "group")] + named
     others = [c for c in roles.models.unused if c not in named and (c.is_whole or not c.is_numeric)]
     sharing, repeating = list[_Split](), list[_Split]()
@@ -86,13 +86,9 @@ def _repeating_unit(rows: Rows, truth: Ints) -> _Split | None:
     return next(iter(sharing or sorted(repeating, key=lambda split: -len(split.names))), None)
 
 
-def _model_columns(rows: Rows) -> list[Column]:
-    return [column for model in rows.roles.models.chosen for column in model.columns]
-
-
 def _blocks(rows: Rows, unit: _Split | None) -> list[_Split]:
     roles, found = rows.roles, list[_Split]()
-    models = set(_model_columns(rows))
+    models = set(roles.models.columns)
     for column in roles.table.columns:
         if len(found) == _MOST_COLUMNS:
             break
@@ -129,9 +125,9 @@ def _repeat_samples(blocks: _Split, unit: _Split | None, truth: Ints) -> bool:
     """Say whether every block has much the same samples, each once and with one truth."""
     k = len(blocks.names)
     if unit is not None:
-        n_units, n_pairs = len(unit.names), len(pd.unique(unit.codes * k + blocks.codes))
-        agree = len(pd.unique(unit.codes * (truth.max() + 1) + truth)) <= 1.1 * n_units
         counts = np.unique(unit.codes * k + blocks.codes, return_counts=True)[1]
+        n_units, n_pairs = len(unit.names), len(counts)
+        agree = len(pd.unique(unit.codes * (truth.max() + 1) + truth)) <= 1.1 * n_units
         is_regular = n_pairs == len(truth) or counts.min() == counts.max()
         return agree and is_regular and n_pairs >= 0.8 * k * n_units
     first = truth[blocks.codes == 0]

@@ -24,8 +24,7 @@ _Cells = dict[int, Any]  # those of a row that hold something, by column
 
 def read_xlsx(source: Source, sheet: str | None) -> Table:
     """Read the named sheet, or the only one that holds a table."""
-    with source.binary() as stream:
-        content = BytesIO(stream.read())
+    content = BytesIO(source.read())
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles, not values
         with _blaming(source.name), zipfile.ZipFile(content) as archive:
