@@ -12,7 +12,7 @@ import traitlets
 from ..tables.advice import SheetChoiceError
 from ..tables.interpreting import Interpretation, interpret
 from ..tables.opening import Readable, Readables, open_sources, open_tables
-from ..tables.request import TASKS, Request, conditions, several
+from ..tables.request import ONE_COLUMN, TASKS, Request, conditions, several
 from ..tables.samples import Samples
 from ..tables.source import Source
 from ..tables.table import Table
@@ -20,7 +20,7 @@ from .base import ModelState, Setting, State, choose, instance_of, one_of, optio
 from .explorers import Explorer, explorer_of
 from .threshold import ThresholdState
 
-_COLUMNS = ("label", "group", "model", "sample_id", "confidence_of", "by")
+_COLUMNS = ("label", *ONE_COLUMN)
 _READING = (
     *_COLUMNS,
     "scores",
@@ -197,7 +197,7 @@ class WorkbenchState(State):
         if choice == "pos_label" and value in (self.neg_label or ()):
             self.neg_label = None
         if choice == "label":
-            for other in _COLUMNS[1:]:
+            for other in ONE_COLUMN:
                 if getattr(self, other) == value:
                     setattr(self, other, None)
         if choice in _COLUMNS and self.scores:

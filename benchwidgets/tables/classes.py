@@ -125,14 +125,13 @@ class Labels:
         return [f"{list_labels(texts)} were read as one class." for texts in merged]
 
     def sides(self, table: Table, neg_labels: Sequence[Any] | None) -> Sides:
-        """Apply the positive-class convention."""
+        """Set the positive class, which must be known, against the negative ones."""
         name, key = self.column.name, self.positive_key
+        assert key is not None
         if not self.names:
             raise ChoiceError(f"{table.name} has no labels in {name!r}. {table.listing}", "label")
         named = [self._negative_key(table, label) for label in neg_labels or ()]
         self.refuse_litter(table, [] if named else self._slips())
-        if key is None:
-            self.ask_for_positive(table)
         if self._wanted is not None and not self.has_wanted:
             raise ChoiceError(f"{self._found(table)}, and no {self._pos_label!r}.", "pos_label")
         positive = self.names.get(key, tidy(key))
@@ -156,7 +155,7 @@ class Labels:
         negative = " or ".join(negatives) if named or len(others) == 1 else f"not {positive}"
         return Sides(self.rows_of([key]), self.rows_of(neither), positive, negative, notes, notices)
 
-    def ask_for_positive(self, table: Table, fixes: Sequence[Fix] = ()) -> NoReturn:
+    def ask_for_positive(self, table: Table, fixes: Sequence[Fix]) -> NoReturn:
         if not fixes:
             self.refuse_litter(table, self._slips())
         raise ChoiceError(f"{self._found(table)}.", "pos_label", fixes)

@@ -18,7 +18,7 @@ from .models import choose_models, unused_note
 from .outputs import Output
 from .pairing import Pairing, pair, split_by_model
 from .request import Request
-from .roles import Roles, check_one_role_each, claimed_columns, named_columns
+from .roles import Roles, check_one_role_each, columns_by_argument, selecting_columns
 from .rows import Rows, read_rows, refuse_summary_row
 from .samples import Origin, Samples
 from .selecting import in_words, rows_where
@@ -77,7 +77,7 @@ def interpret(tables: Mapping[str, Table], request: Request) -> Interpretation:
 
 def _choose_roles(whole: Table, request: Request) -> Iterator[Interpretation]:
     table = whole.take(rows_where(whole, request.where, "where")) if request.where else whole
-    named, claimed = named_columns(table, request), claimed_columns(table, request)
+    named, selecting = columns_by_argument(table, request), selecting_columns(table, request)
     scores = [table.find(name, "scores") for name in request.scores or ()]
     if request.label is None:
         # Rows may be kept by their class, so `where` alone does not rule a column out.
@@ -96,7 +96,7 @@ def _choose_roles(whole: Table, request: Request) -> Iterator[Interpretation]:
         sides = labels.sides(table, request.neg_label)
     elif labels:
         labels.refuse_litter(table)
-    taken = frozenset({truth, *claimed})
+    taken = frozenset({truth, *named.values(), *selecting})
     models = choose_models(table, labels, taken, request)
     yield replace(so_far, roles=Roles(table, truth, labels, sides, models, named, taken))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -40,7 +41,7 @@ def open_tables(sources: Mapping[str, Any], sheet: str | None) -> dict[str, Tabl
     """Read the cells of each source. Where several have one name, messages use the model's."""
     tables = {model: _open_table(source, sheet) for model, source in sources.items()}
     if len({table.name for table in tables.values()}) < len(tables):
-        return {model: table.named(f"{table.name} of {model!r}") for model, table in tables.items()}
+        return {model: replace(t, name=f"{t.name} of {model!r}") for model, t in tables.items()}
     return tables
 
 

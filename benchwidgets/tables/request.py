@@ -8,6 +8,7 @@ from ..metrics.arrays import plain
 from ..metrics.labels import list_labels
 
 TASKS = ("binary", "multiclass", "regression")
+ONE_COLUMN = ("group", "model", "sample_id", "confidence_of", "by")  # each names one, as label does
 
 
 @dataclass(frozen=True, kw_only=True)

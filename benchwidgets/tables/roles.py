@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 from .classes import Labels, Sides
 from .models import Models
-from .request import Request
+from .request import ONE_COLUMN, Request
 from .table import Column, Table
-
-_ONE_COLUMN = ("group", "model", "sample_id", "confidence_of", "by")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,16 +22,16 @@ class Roles:
     taken: frozenset[Column]  # all that the user or the truth has claimed
 
 
-def named_columns(table: Table, request: Request) -> dict[str, Column]:
+def columns_by_argument(table: Table, request: Request) -> dict[str, Column]:
     """Return the column of each argument that names one."""
-    given = {argument: getattr(request, argument) for argument in _ONE_COLUMN}
+    given = {argument: getattr(request, argument) for argument in ONE_COLUMN}
     return {a: table.find(name, a) for a, name in given.items() if name is not None}
 
 
-def claimed_columns(table: Table, request: Request) -> set[Column]:
-    """Return the columns that can be neither the truth nor a model."""
+def selecting_columns(table: Table, request: Request) -> set[Column]:
+    """Return the columns by which rows are kept, or choose the threshold."""
     conditions = [(a, name) for a in ("where", "choose_on") for name in getattr(request, a) or ()]
-    return {*named_columns(table, request).values(), *(table.find(n, a) for a, n in conditions)}
+    return {table.find(name, argument) for argument, name in conditions}
 
 
 def check_one_role_each(truth: Column, scores: Sequence[Column], named: dict[str, Column]) -> None:

@@ -116,9 +116,6 @@ class Table:
     def listing(self) -> str:
         return f"The columns are {list_labels([column.name for column in self.columns])}."
 
-    def named(self, name: str) -> Self:
-        return replace(self, name=name)
-
     def take(self, rows: Bools) -> Self:
         """Return some of the rows, which still know their places."""
         kept = np.flatnonzero(rows)

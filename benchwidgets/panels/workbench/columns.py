@@ -10,6 +10,7 @@ from ...tables.advice import ARGUMENTS, ChoiceError
 from ...tables.cells import tidy
 from ...tables.classes import Labels
 from ...tables.interpreting import Interpretation
+from ...tables.request import ONE_COLUMN
 from ..kit import bare
 from ..kit.controls import Binding, Button, Control, Dropdown, bind, checkbox
 from ..kit.panel import Group, Panel, Swap, column, controls
@@ -182,14 +183,7 @@ class _Choices:
 
     def _offered(self) -> list[str]:
         found, state = self.found, self.state
-        taken = {
-            self._label(),
-            state.group,
-            state.model,
-            state.sample_id,
-            state.confidence_of,
-            state.by,
-        }
+        taken = {self._label(), *(getattr(state, argument) for argument in ONE_COLUMN)}
         chosen = set(self._scores())
         calls = {c.name for c in found.roles.models.calls} if found.roles else set()
         columns = found.table.columns if found.table else ()
