@@ -57,10 +57,21 @@ def level_of(found: Found) -> str:
     return f"{100 * found['level']:g}% interval"
 
 
+def in_brackets(found: Found) -> str:
+    """Explain the cells that hold a value and its interval together."""
+    return f"In brackets is the {level_of(found)}."
+
+
+def cut_of(found: Found, model: Found) -> str:
+    """Write a model's threshold after the sign by which it calls a score positive."""
+    sign = ("<≤" if model["lower_is_positive"] else ">≥")[found["inclusive"]]
+    return f"{sign} {signed(model['threshold_written'])}"
+
+
 def _written(value: float, low: float, high: float) -> tuple[str, str]:
     """Write a value and its bounds to the same place, so that the one lies within the other."""
     if not isfinite(value) or not isfinite(high - low) or low == high:
-        return _alone(value), "none" if isnan(low) else f"{_alone(low)} to {_alone(high)}"
+        return alone(value), "none" if isnan(low) else f"{alone(low)} to {alone(high)}"
     width = high - low
     if max(abs(low), abs(high)) >= _LARGE:
         value_text, *ends = (
@@ -73,7 +84,8 @@ def _written(value: float, low: float, high: float) -> tuple[str, str]:
     return to_within(value, min(width, abs(value) or inf) / 10), bounds
 
 
-def _alone(value: float) -> str:
+def alone(value: float) -> str:
+    """Write a value that has no interval to go by."""
     return rate(value) if abs(value) < _LARGE else quantity(value)
 
 

@@ -36,9 +36,9 @@ def tests_of_subgroups(found: Found, model: str) -> TableContent | None:
     return _table(found, "Subgroups", key, results) if results else None
 
 
-def subgroup_name(name: str, subgroup: Found) -> str:
-    """Name a subgroup, and flag it if it is small."""
-    return f"{name} (small)" if subgroup["small"] else name
+def named_subgroups(found: Found) -> list[tuple[str, Found]]:
+    """Return each subgroup after its name, which flags it if it is small."""
+    return [(f"{n} (small)" if sub["small"] else n, sub) for n, sub in found["subgroups"].items()]
 
 
 def _table(

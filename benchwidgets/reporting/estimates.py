@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from .findings.binary import AT_THRESHOLD
-from .findings.names import CALIBRATION, EXPECTED, SMALL_SAMPLE, shown_in
+from .findings.names import CALIBRATION, EXPECTED, OF_THE_THRESHOLD, SMALL_SAMPLE, shown_in
 from .findings.notices import small_means, why_optimistic
 from .findings.plain import Found
 
 COLUMNS = ("model", "measure", "estimate", "low", "high", "subgroup", "n", "note")
 _MOVED_BY_PREVALENCE = ("average_precision", "precision", "npv")
-_OF_THE_THRESHOLD = ("threshold", "tp", "fp", "fn", "tn", *AT_THRESHOLD, "net_benefit")
 
 
 class Estimate(NamedTuple):
@@ -53,7 +51,7 @@ def keys_for_a_paper(found: Found) -> list[str]:
 
 def is_optimistic(model: Found, key: str) -> bool:
     """Say whether a value was reached at a threshold that these samples chose."""
-    moves = key.removesuffix(EXPECTED) in _OF_THE_THRESHOLD
+    moves = key.removesuffix(EXPECTED) in OF_THE_THRESHOLD
     return moves and bool(model.get("threshold_is_optimistic"))
 
 

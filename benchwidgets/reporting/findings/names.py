@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...metrics.measures import DEFINITIONS
+from ...metrics.measures import CELLS, DEFINITIONS
 from .binary import AREAS, AT_THRESHOLD
 from .plain import Found
 
@@ -34,12 +34,13 @@ class Shown(NamedTuple):
     of_subgroups: tuple[str, ...]  # the first is plotted and tested
 
 
-_COUNTED = ("tp", "fp", "fn", "tn", *AT_THRESHOLD)
+_COUNTED = (*CELLS, *AT_THRESHOLD)
+OF_THE_THRESHOLD = ("threshold", *_COUNTED, "net_benefit")
 _RATES = ("recall", "specificity", "precision")
 _OF_CLASSES = ("accuracy", "balanced_accuracy", "macro_f1", "cross_entropy")
 _SHOWN = {
     "binary": Shown(
-        (*AREAS, *CALIBRATION, "threshold", *_COUNTED, "net_benefit"),
+        (*AREAS, *CALIBRATION, *OF_THE_THRESHOLD),
         (*AREAS, "accuracy"),
         ("roc_auc", *_RATES, "oe_ratio", "slope"),
     ),

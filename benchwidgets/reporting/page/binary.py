@@ -11,7 +11,7 @@ from ...panels.threshold.roc import ROCPlot
 from ...state.stops import written_threshold
 from ...state.threshold import ThresholdState
 from ...state.view import ClassifierView
-from ..cells import Footnotes, level_of
+from ..cells import Footnotes, alone, cut_of, level_of
 from ..estimates import estimate_of
 from ..findings.binary import AREAS, AT_THRESHOLD, MAX_FPRS
 from ..findings.names import EXPECTED, SMALL_SAMPLE, name_of
@@ -64,14 +64,12 @@ def _at_threshold(state: ThresholdState, found: Found, name: str) -> str:
         header.append(f"Expected at {percent(found['assumed_prevalence'])}")
         matrices += _matrix(state, expected, header[-1])
         for key, row in zip(keys, body, strict=True):
-            value = expected.get(key)
-            row.append("" if value is None else quantity(value) if value >= 10 else rate(value))
+            row.append(alone(expected[key]) if key in expected else "")
     measures = table(TableContent(header, body, note=notes.after(*_about_threshold(found, model))))
     pair = f'<div class="pair"><div>{matrices}</div>{measures}</div>'
     if found["calls_only"]:
         return block(pair, heading=name)
-    sign = ("<≤" if model["lower_is_positive"] else ">≥")[found["inclusive"]]
-    rule = f"call {class_names(state)[0]} if score {sign} {signed(model['threshold_written'])}"
+    rule = f"call {class_names(state)[0]} if score {cut_of(found, model)}"
     aside = f"{rule} (optimistic)" if model["threshold_is_optimistic"] else rule
     return block(pair, heading=name, aside=aside)
 

@@ -9,7 +9,7 @@ from ...panels.kit.panel import close_tree
 from ...panels.kit.picture import render
 from ...panels.kit.plot import Plot
 from ...panels.kit.readouts import TableContent, element, table_html
-from ..cells import Footnotes, level_of
+from ..cells import Footnotes, in_brackets
 from ..estimates import estimate_of
 from ..findings.names import name_of
 from ..findings.plain import Found
@@ -45,7 +45,7 @@ def models_table(found: Found, keys: Sequence[str], about: str = "") -> str:
         for name, row in rows.items()
         if any(row)
     ]
-    note = notes.after(f"In brackets is the {level_of(found)}.", about)
+    note = notes.after(in_brackets(found), about)
     return block(table(TableContent(["Model", *map(name_of, keys)], body, note=note), "stacked"))
 
 

@@ -9,15 +9,14 @@ from ...panels.kit.readouts import TableContent, element
 from ...panels.kit.span import Span
 from ...panels.kit.words import percent
 from ...state.explorers import Explorer
-from ..cells import Footnotes, level_of
-from ..comparing import subgroup_name, tests_of_subgroups
+from ..cells import Footnotes, in_brackets, level_of
+from ..comparing import named_subgroups, tests_of_subgroups
 from ..estimates import Estimate, estimate_of
 from ..findings.names import SMALL_SAMPLE, in_a_sentence, name_of, shown_in
 from ..findings.notices import small_means, why_optimistic
 from ..findings.plain import Found
 from .parts import block, table
 
-_ALL = "All samples"
 _Rows = list[tuple[str, Found]]
 
 
@@ -25,10 +24,10 @@ def subgroup_parts(state: Explorer, found: Found) -> Iterator[str]:
     """Yield nothing if there are no subgroups."""
     if not found["subgroups"]:
         return
-    rows = [(subgroup_name(name, part), part) for name, part in found["subgroups"].items()]
+    rows = named_subgroups(found)
     if len((sizes := _sizes(found, rows)).header) > 2:  # the forest plots have the totals
         yield block(table(sizes))
-    rows.append((_ALL, found))
+    rows.append(("All samples", found))
     key, *others = shown_in(found).of_subgroups
     for model in state.models:
         colour = theme.on_paper(theme.colour_of(state, model))
@@ -58,7 +57,7 @@ def _measures(found: Found, rows: _Rows, model: str, keys: list[str]) -> TableCo
         [name, *(notes.together(estimate_of(part["models"][model], key), "\n") for key in keys)]
         for name, part in rows
     ]
-    about = [f"In brackets is the {level_of(found)}."]
+    about = [in_brackets(found)]
     if "threshold" in shown_in(found).measures:
         about.append("All subgroups share the model’s threshold.")
     if whole.get("threshold_is_optimistic"):

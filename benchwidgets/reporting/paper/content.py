@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ...metrics.measures import CELLS
 from ...panels.kit.readouts import TableContent
-from ...panels.kit.words import percent, signed
-from ..cells import Footnotes, level_of
-from ..comparing import subgroup_name, tests_of_models, tests_of_subgroups
+from ...panels.kit.words import percent
+from ..cells import Footnotes, cut_of, in_brackets
+from ..comparing import named_subgroups, tests_of_models, tests_of_subgroups
 from ..estimates import estimate_of, is_optimistic, keys_for_a_paper
 from ..findings.names import in_a_sentence, name_of, shown_in
 from ..findings.notices import small_means, why_optimistic
@@ -49,7 +50,7 @@ def _measures(found: Found, names: Sequence[str]) -> TableContent:
     for key in keys_for_a_paper(found):
         if any(estimate_of(model, key) for model in models):
             body.append([name_of(key), *(_cell(found, model, key, notes) for model in models)])
-    about = [f"In brackets is the {level_of(found)}."]
+    about = [in_brackets(found)]
     if chosen_on := found.get("chosen_on"):
         about.append(
             f"Thresholds were chosen on {chosen_on['n']:,} other samples ({chosen_on['rows']})."
@@ -62,20 +63,18 @@ def _measures(found: Found, names: Sequence[str]) -> TableContent:
 
 
 def _cell(found: Found, model: Found, key: str, notes: Footnotes) -> str:
-    if key in ("tp", "fp", "fn", "tn"):
+    if key in CELLS:
         return f"{model[key]:,}"
     if key != "threshold":
         return notes.together(estimate_of(model, key))
-    sign = ("<≤" if model["lower_is_positive"] else ">≥")[found["inclusive"]]
-    text = f"{sign} {signed(model['threshold_written'])}"
+    text = cut_of(found, model)
     if is_optimistic(model, key):
         text += f" (optimistic){notes.mark(why_optimistic(model['threshold_rule']))}"
     return text
 
 
 def _subgroups(found: Found, names: Sequence[str], key: str) -> TableContent:
-    notes = Footnotes()
-    rows = [(subgroup_name(name, part), part) for name, part in found["subgroups"].items()]
+    notes, rows = Footnotes(), named_subgroups(found)
     body = [
         [
             f"{name}, n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{part['n']:,}",
@@ -83,7 +82,7 @@ def _subgroups(found: Found, names: Sequence[str], key: str) -> TableContent:
         ]
         for name, part in [*rows, ("All samples", found)]
     ]
-    about = [f"In brackets is the {level_of(found)}."]
+    about = [in_brackets(found)]
     if any(part["small"] for _, part in rows):
         about.append(f"A small subgroup has {small_means(found['task'])}.")
     return TableContent(["Subgroup", *names], body, note=notes.after(*about))
