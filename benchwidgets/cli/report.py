@@ -9,12 +9,11 @@ from typing import Any, NoReturn
 
 from ..reporting.briefing import Calling
 from ..reporting.report import report_for
-from ..reporting.targets import check_target
+from ..reporting.targets import PAGE_MARK, check_target
 from ..reporting.thresholds import RULES, parse_rule
 from ..tables.request import TASKS, Request
 
 _DEFAULT_OUTPUT = Path("report.html")
-_OUR_MARK = b'<meta name="generator" content="benchwidgets">'
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -51,7 +50,7 @@ def _default_output() -> Path:
     """Return report.html, unless that would replace a file that is no report of ours."""
     if _DEFAULT_OUTPUT.is_file():
         with _DEFAULT_OUTPUT.open("rb") as existing:
-            if _OUR_MARK not in existing.read(500):
+            if PAGE_MARK.encode() not in existing.read(500):
                 raise FileExistsError(
                     f"{_DEFAULT_OUTPUT} exists, and is not a benchwidgets report. "
                     "Name the file to write with -o."

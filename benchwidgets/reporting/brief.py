@@ -60,14 +60,9 @@ class Brief:
         samples = replace(self.samples.take(rows), origin=origin, subgroups=None)
         if whole.by is not None and whole.by == whole.group:  # each centre is judged on its own
             samples = replace(samples, groups=None, origin=replace(origin, group=None))
-        return replace(self, samples=samples, explorer=explorer_like(self.explorer, samples))
-
-
-def explorer_like(settings: Explorer, samples: Samples) -> Explorer:
-    """Return a new state of these samples, set as another is."""
-    if isinstance(settings, ThresholdState):
-        return state_like(settings, samples.predictions)
-    return explorer_of(samples)
+        if isinstance(state := self.explorer, ThresholdState):
+            return replace(self, samples=samples, explorer=state_like(state, samples.predictions))
+        return replace(self, samples=samples, explorer=explorer_of(samples))
 
 
 def state_like(settings: ThresholdState, predictions: Predictions) -> ThresholdState:

@@ -11,7 +11,7 @@ from ..metrics.outline import few_distinct_scores
 from ..state.explorers import Explorer, explorer_of
 from ..state.threshold import ThresholdState
 from ..tables.samples import Samples
-from .brief import Brief, explorer_like, samples_of, state_like
+from .brief import Brief, samples_of, state_like
 from .findings.binary import calls_by
 from .thresholds import provenances, set_thresholds
 
@@ -61,7 +61,7 @@ def brief_from_explorer(samples: Samples, explorer: Explorer) -> Brief:
     """Fix the Workbench's settings. With tuning rows, those are what the explorer shows."""
     if isinstance(explorer, ThresholdState):
         return _binary(samples, explorer, {}, "widget")
-    return Brief(samples=samples, explorer=explorer_like(explorer, samples), dialect="widget")
+    return Brief(samples=samples, explorer=explorer_of(samples), dialect="widget")
 
 
 def _binary(samples: Samples, seen: ThresholdState, rules: dict[str, str], dialect: str) -> Brief:

@@ -7,6 +7,7 @@ from zipfile import BadZipFile, ZipFile
 from .estimates import COLUMNS
 
 MAKER = "benchwidgets report"  # a workbook's creator
+PAGE_MARK = '<meta name="generator" content="benchwidgets">'
 _ENDINGS = (".html", ".htm", ".json", ".tex", ".md", ".xlsx", ".csv")
 
 

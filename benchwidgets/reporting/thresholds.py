@@ -58,7 +58,7 @@ def set_thresholds(state: ThresholdState, wanted: Any) -> dict[str, str]:
 
 
 def provenances(
-    state: ThresholdState, rules: Mapping[str, str], *, held_out: bool, explored: bool = False
+    state: ThresholdState, rules: Mapping[str, str], *, held_out: bool, explored: bool
 ) -> dict[str, Provenance]:
     """Say how each threshold came about.
 

@@ -50,7 +50,7 @@ def workbench_panels(
 ) -> list[Panel]:
     """Return the file, the choices, what was read, the explorers and the report."""
 
-    def brief() -> str:
+    def title() -> str:
         if (samples := interpretation_of(state).samples) is None:
             return ""
         n = len(samples.truth)
@@ -76,7 +76,7 @@ def workbench_panels(
         samples = interpretation_of(state).samples
         return [state.problem] if state.problem else list(samples.origin.notices if samples else ())
 
-    heading = Text(brief, "bw-title")
+    heading = Text(title, "bw-title")
     heading.widget.add_class("bw-section")
     return [
         Panel(bare.HTML(f"<style>{_STYLESHEET}</style>")).only_when(lambda: False),

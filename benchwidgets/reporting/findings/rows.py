@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf, isfinite, nan
+from math import isfinite, nan
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ class RowResampling:
 
     brief: Brief
 
-    def interval(self, measure: OfRows, limits: tuple[float, float] = (-inf, inf)) -> Found:
+    def interval(self, measure: OfRows, limits: tuple[float, float]) -> Found:
         if not isfinite(measure(self._rows)):
             return no_interval("This has no finite value, so there is no interval.")
         return as_data(rows_interval(measure, len(self._rows), limits=limits, **self._options))

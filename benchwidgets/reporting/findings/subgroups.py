@@ -29,7 +29,7 @@ MOST_SUBGROUPS = 50
 FEWEST_IN_A_CLASS = 20
 FEWEST_SAMPLES = 40
 _FEWEST_FOR_A_TEST = 10
-_ALL_PAIRS_UP_TO = 6  # subgroups; beyond that, each is set against the rest
+_MOST_IN_PAIRS = 6  # beyond that, each is set against the rest
 
 
 def rows_of_subgroups(brief: Brief) -> dict[str, Bools]:
@@ -55,24 +55,16 @@ def is_small(brief: Brief) -> bool:
     return len(truth) < FEWEST_SAMPLES
 
 
-def tested_measure(brief: Brief) -> str:
-    """Return the measure that subgroups are compared by."""
-    if brief.samples.task == "regression":
-        return "mae"
-    has_scores = brief.samples.task == "binary" and not brief.samples.origin.calls_only
-    return "roc_auc" if has_scores else "accuracy"
-
-
-def compare_subgroups(brief: Brief, subgroups: Mapping[str, Bools]) -> list[Found]:
+def compare_subgroups(brief: Brief, subgroups: Mapping[str, Bools], key: str) -> list[Found]:
     """Return each model's tests, which are one family for Holm. A `b` of None is all the rest."""
     pairs: list[tuple[str, str | None]] = list(combinations(subgroups, 2))
-    if len(subgroups) > _ALL_PAIRS_UP_TO:
+    if len(subgroups) > _MOST_IN_PAIRS:
         pairs = [(name, None) for name in subgroups]
     sides = [(subgroups[a], ~subgroups[a] if b is None else subgroups[b]) for a, b in pairs]
-    key, found = tested_measure(brief), []
+    found = []
     for model in brief.explorer.models if pairs else ():
         values = _row_values(brief, model)
-        family = adjusted([_test(brief, values, a, b) for a, b in sides])
+        family = adjusted([_test(brief, key, values, a, b) for a, b in sides])
         found += [
             {"model": model, "a": a, "b": b, key: result}
             for (a, b), result in zip(pairs, family, strict=True)
@@ -93,8 +85,8 @@ def _row_values(brief: Brief, model: str) -> NDArray[Any]:
     return ranking_of(state.sweep_of(model)).sign * state.predictions.scores[model]
 
 
-def _test(brief: Brief, values: NDArray[Any], a: Bools, b: Bools) -> Comparison:
-    key, truth, origin = tested_measure(brief), brief.samples.truth, brief.samples.origin
+def _test(brief: Brief, key: str, values: NDArray[Any], a: Bools, b: Bools) -> Comparison:
+    truth, origin = brief.samples.truth, brief.samples.origin
     counted = [a, b]
     if key == "roc_auc":
         counted = [side & kind for side in (a, b) for kind in (truth, ~truth)]

@@ -12,6 +12,7 @@ from ..brief import Brief
 from .binary import binary_findings
 from .methods import methods
 from .multiclass import multiclass_findings
+from .names import shown_in
 from .notices import report_notices
 from .plain import Found
 from .regression import regression_findings
@@ -41,7 +42,9 @@ def gather(brief: Brief) -> Found:
         **_of_the_task(brief),
         "by": origin.by,
         "subgroups": subgroups,
-        "subgroup_comparisons": compare_subgroups(brief, rows),
+    }
+    found |= {
+        "subgroup_comparisons": compare_subgroups(brief, rows, shown_in(found).of_subgroups[0]),
         "guessed": origin.guessed,
         "notes": list(origin.notes),
         "notices": report_notices(brief, subgroups),

@@ -13,6 +13,7 @@ from ...state.multiclass import MulticlassState
 from ...state.threshold import ThresholdState
 from ..comparing import tests_of_models
 from ..findings.plain import Found
+from ..targets import PAGE_MARK
 from .binary import binary_sections
 from .other_tasks import multiclass_sections, regression_sections
 from .parts import block, section, table
@@ -44,7 +45,7 @@ def page(state: Explorer, found: Found) -> str:
     ]
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="generator" content="benchwidgets">\n'
+        f"{PAGE_MARK}\n"
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<link rel="icon" href="data:,">\n<title>{escape(title)}</title>\n'
         f"<style>\n{_STYLESHEET}</style>\n</head>\n<body>\n<h1>{escape(title)}</h1>\n"
@@ -55,22 +56,22 @@ def page(state: Explorer, found: Found) -> str:
 def _data(state: Explorer, found: Found) -> Iterator[str]:
     facts = "".join(f"<div><dt>{escape(k)}</dt><dd>{v}</dd></div>" for k, v in _facts(found))
     yield f"<dl>{facts}</dl>"
-    brief, truth = plural(len(state.models), "model"), "class"
+    said, truth = plural(len(state.models), "model"), "class"
     if isinstance(state, ThresholdState):
-        brief += " of {} against {}".format(*class_names(state))
+        said += " of {} against {}".format(*class_names(state))
     elif isinstance(state, MulticlassState):
-        brief += f" of {len(state.classes)} classes"
+        said += f" of {len(state.classes)} classes"
     else:
-        brief, truth = f"{brief} of a quantity", "value"
-    brief += f", with the true {truth} from column {found['label']!r}." if found["label"] else "."
+        said, truth = f"{said} of a quantity", "value"
+    said += f", with the true {truth} from column {found['label']!r}." if found["label"] else "."
     if chosen_on := found.get("chosen_on"):
-        brief += (
+        said += (
             f" Thresholds were chosen on {plural(chosen_on['n'], 'other row')}, those with "
             f"{chosen_on['rows']}."
         )
     if left_out := [f"{plural(n, 'row')} for {why}" for why, n in found["left_out"].items()]:
-        brief += f" Left out: {'; '.join(left_out)}."
-    yield f"<p>{escape(brief)}</p>"
+        said += f" Left out: {'; '.join(left_out)}."
+    yield f"<p>{escape(said)}</p>"
     yield element("p", "bw-note", " ".join(found["notes"]))
 
 
