@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, fraction
+from .arrays import Bools, Floats, Ints, fraction
 from .confusion import Confusion
 from .delong import checked_scores
 from .draws import Resampler, defined, draw_counts
@@ -122,6 +122,16 @@ def bootstrap_counts(
     resampler = Resampler(np.repeat([True, False], sizes), None, stratify, 1000, seed=0)
     estimate = measure(counts, *parameter)
     return _never_certain(_interval(resampler, estimate, values, level, measure.range))
+
+
+def bootstrap_risks(
+    positive: Bools, chances: Floats, measures: list[Measure], plan: Plan, level: float
+) -> dict[str, Interval]:
+    """Return the intervals of several measures of probabilities, drawing each resample once."""
+    statistic = Statistic(measures[0])  # all such measures are resampled alike
+    resampler = plan.resampler(positive, positive, statistic, [chances])
+    found = zip(measures, *statistic.evaluate_risks(resampler, [chances], measures), strict=True)
+    return {m.key: _never_certain(_interval(resampler, e, v, level, m.range)) for m, e, v in found}
 
 
 def rows_interval(

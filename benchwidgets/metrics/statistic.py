@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import inf, nan
 from numbers import Real
 from typing import Any
@@ -70,12 +71,7 @@ class Statistic:
             sweeps = (self._sweep(positive, scores) for scores in models)
             return [value_of(measure, sweep, *limit) for sweep in sweeps], np.hstack(batches)
         if measure.needs == "probabilities":
-            estimates = [value_of(measure, self._sweep(positive, scores)) for scores in models]
-            functions = [_of_risks(measure, positive, scores) for scores in models]
-            pooled, values = each_draw(resampler, functions)
-            # Whatever pooling close probabilities did to the estimate, it did to each resample.
-            shifts = [exact - rough for exact, rough in zip(estimates, pooled, strict=True)]
-            return estimates, values + np.nan_to_num(shifts)[:, None]
+            return self.evaluate_risks(resampler, models, [measure])
         calls = self._calls(models)
         rates: list[tuple[float, ...]] = [() for _ in models]
         if measure.parameter:  # the threshold is an exchange rate too, which only a probability is
@@ -86,6 +82,18 @@ class Statistic:
         each = zip(calls, resampler.confusions(calls), rates, strict=True)
         found = [(measure(count_cells(positive, c), *r), measure(d, *r)) for c, d, r in each]
         return [estimate for estimate, _ in found], np.array([values for _, values in found])
+
+    def evaluate_risks(
+        self, resampler: Resampler, models: list[Floats], measures: list[Measure]
+    ) -> tuple[list[float], Floats]:
+        """As `evaluate`, with a row for each measure of each model, all from the same draws."""
+        sweeps = (self._sweep(resampler.positive, scores) for scores in models)
+        estimates = [value_of(measure, sweep) for sweep in sweeps for measure in measures]
+        functions = [_of_risks(measures, resampler.positive, scores) for scores in models]
+        pooled, values = each_draw(resampler, functions)
+        # Whatever pooling close probabilities did to the estimate, it did to each resample.
+        shifts = [exact - rough for exact, rough in zip(estimates, chain(*pooled), strict=True)]
+        return estimates, np.hstack(list(values)).T + np.nan_to_num(shifts)[:, None]
 
     def _sweep(self, positive: Bools, scores: Floats) -> Sweep:
         given = -scores if self.turned else scores
@@ -115,9 +123,14 @@ def each_draw(
     return estimates, np.array(values, dtype=float).swapaxes(0, 1)
 
 
-def _of_risks(measure: Measure, positive: Bools, chances: Floats) -> Callable[[Ints], Any]:
+def _of_risks(measures: list[Measure], positive: Bools, chances: Floats) -> Callable[[Ints], Any]:
     drawn = reweighter(positive, chances)
-    return lambda times: measure(drawn(times))
+
+    def values(times: Ints) -> list[float]:
+        risks = drawn(times)
+        return [measure(risks) for measure in measures]
+
+    return values
 
 
 def _of_rows(function: Callable[..., Any], positive: Bools, given: Any) -> Callable[[Ints], float]:

@@ -185,3 +185,13 @@ def test_patients_on_both_sides_of_the_choice_are_pointed_out(sites):
 def test_a_choice_that_cannot_be_made_is_explained(sites, options, message):
     with pytest.raises(ValueError, match=message):
         bw.report(sites, scores="a", **options)
+
+
+@pytest.mark.parametrize("n_groups", [None, 8, 60])
+def test_calibration_intervals_from_shared_draws_are_those_of_each_alone(frame, n_groups):
+    groups = n_groups and np.arange(120) % n_groups
+    data = bw.metrics.Predictions.from_scores(frame.truth == "ill", frame.a, groups=groups)
+    found = bw.report(data).to_dict()["models"]["a"]["intervals"]
+    for key in ("oe_ratio", "intercept", "slope", "brier"):
+        alone = bw.metrics.bootstrap_interval(data.y_true, frame.a, key, groups=groups)
+        assert found[key] == {name: getattr(alone, name) for name in found[key]}

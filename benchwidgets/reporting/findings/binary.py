@@ -5,9 +5,11 @@ from typing import Any
 
 from ...metrics import MEASURES, Comparison, Confusion, Sweep, bootstrap_difference, compare_calls
 from ...metrics.arrays import Bools
+from ...metrics.bootstrap import bootstrap_risks
 from ...metrics.curves import ranking_of, risks_of, value_of
 from ...metrics.decisions import decisions_of
 from ...metrics.measures import CELLS, DEFINITIONS
+from ...metrics.plan import Plan
 from ...metrics.reliability import summary_of
 from ...metrics.subgroups import no_test
 from ...metrics.uncertainty import Uncertainty
@@ -84,7 +86,9 @@ def _model(brief: Brief, state: ThresholdState, uncertainty: Uncertainty, model:
         "not_probabilities": reason,
     }
     values = {key: found[key] for key in (*AREAS, *AT_THRESHOLD)}
+    shared = {}
     if not reason:
+        shared = _calibration_intervals(uncertainty, model)
         found |= _of_probabilities(sweep, threshold)
         values |= {key: found["calibration"][key] for key in CALIBRATION_WITH_INTERVALS}
         if not isnan(found["net_benefit"]):
@@ -92,7 +96,7 @@ def _model(brief: Brief, state: ThresholdState, uncertainty: Uncertainty, model:
     found["intervals"] = {
         key: no_interval(_why_undefined(sweep, key))
         if isnan(value)
-        else _interval(uncertainty, model, key, threshold)
+        else shared.get(key) or _interval(uncertainty, model, key, threshold)
         for key, value in values.items()
     }
     found["expected"] = None
@@ -114,6 +118,13 @@ def _of_probabilities(sweep: Sweep, threshold: float) -> Found:
         "calibration": calibration_of(sweep),
         "decision_curve": {key: values.tolist() for key, values in vars(curve).items()},
     }
+
+
+def _calibration_intervals(uncertainty: Uncertainty, model: str) -> dict[str, Found]:
+    data, measures = uncertainty.predictions, [DEFINITIONS[k] for k in CALIBRATION_WITH_INTERVALS]
+    plan = Plan(uncertainty.groups, n_resamples=uncertainty.n_resamples)
+    found = bootstrap_risks(data.y_true, data.scores[model], measures, plan, uncertainty.level)
+    return {key: as_data(interval) for key, interval in found.items()}
 
 
 def _interval(uncertainty: Uncertainty, model: str, key: str, threshold: float) -> Found:
