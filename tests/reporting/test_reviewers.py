@@ -195,3 +195,10 @@ def test_calibration_intervals_from_shared_draws_are_those_of_each_alone(frame, 
     for key in ("oe_ratio", "intercept", "slope", "brier"):
         alone = bw.metrics.bootstrap_interval(data.y_true, frame.a, key, groups=groups)
         assert found[key] == {name: getattr(alone, name) for name in found[key]}
+
+
+def test_the_methods_count_the_resamples_of_net_benefit_in_a_large_table(frame, monkeypatch):
+    monkeypatch.setattr("benchwidgets.metrics.uncertainty._MOST_DRAWS", 200 * len(frame))
+    said = bw.report(frame, scores="a", pos_label="ill").to_dict()["methods"]
+    assert re.search(r"\(200 resamples, seed 0\) for [^;]*Brier score", said)
+    assert re.search(r"\(1,000 resamples, seed 0\) for [^;]*net benefit", said)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from math import isnan
 
-from ...metrics import MEASURES
+from ...metrics.measures import DEFINITIONS
 from ..thresholds import aim_of
 from .names import in_a_sentence, shown_in
 from .notices import small_means, why_optimistic
@@ -181,8 +181,8 @@ def _shown_intervals(found: Found) -> Iterator[tuple[str, Found]]:
 
 def _interval_uses(found: Found) -> list[_Use]:
     def words(key: str, method: str) -> str:
-        of_four_counts = found["task"] == "binary" and key in MEASURES and not found["by_group"]
-        n_resamples = 1000 if of_four_counts else found["n_resamples"]
+        of_four_counts = found["task"] == "binary" and DEFINITIONS[key].needs == "counts"
+        n_resamples = 1000 if of_four_counts and not found["by_group"] else found["n_resamples"]
         return _INTERVALS.get(method, method).format(_resamples(n_resamples))
 
     given = ((key, each) for key, each in _shown_intervals(found) if not isnan(each["low"]))
