@@ -12,6 +12,7 @@ from ..metrics.arrays import Bools, Floats, Ints
 from ..metrics.blocks import areas, prevalences
 from ..metrics.labels import list_labels
 from .advice import Fix, Remark
+from .cells import class_key
 from .classes import Labels
 from .evidence import holds_calls, is_related
 from .headers import names_fold, names_model, names_row_index, names_score, words_of
@@ -227,4 +228,5 @@ def _errors(truth: NDArray[Any], values: NDArray[Any], classes: Sequence[str]) -
         sizes = np.abs(values - truth)
         return sizes > np.median(sizes), "their share of the larger errors"
     called = np.array(classes, dtype=object)[values.argmax(axis=1)] if classes else values
-    return called != truth, "error rate"
+    keys = {name: class_key(name) for name in {*called, *truth}}
+    return np.array([keys[c] != keys[t] for c, t in zip(called, truth, strict=True)]), "error rate"

@@ -321,3 +321,12 @@ def test_rows_that_are_left_out_need_no_values_and_the_rest_keep_their_lines():
         bw.read_predictions(
             io.StringIO(text + "b,0,\n"), where={"set": "b"}, pos_label=1, neg_label=0
         )
+
+
+@pytest.mark.parametrize("spell", [np.char.lower, np.char.upper])
+def test_blocks_that_differ_in_errors_are_noticed_however_the_calls_are_spelt(spell):
+    truth, rows = np.tile(["cat", "dog", "fox"], 100), np.arange(300)
+    called = np.where((rows >= 150) & (rows % 2 == 0), np.roll(truth, 1), truth)
+    table = pd.DataFrame({"truth": truth, "pred": spell(called), "site": np.repeat([*"ab"], 150)})
+    (notice,) = read(table, Request(task="multiclass")).origin.notices
+    assert "error rate, from 0% in 'a' to 50% in 'b'" in notice
