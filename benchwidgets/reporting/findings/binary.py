@@ -86,13 +86,12 @@ def _model(brief: Brief, state: ThresholdState, uncertainty: Uncertainty, model:
         "not_probabilities": reason,
     }
     values = {key: found[key] for key in (*AREAS, *AT_THRESHOLD)}
-    shared = {}
     if not reason:
-        shared = _calibration_intervals(uncertainty, model)
         found |= _of_probabilities(sweep, threshold)
         values |= {key: found["calibration"][key] for key in CALIBRATION_WITH_INTERVALS}
         if not isnan(found["net_benefit"]):
             values["net_benefit"] = found["net_benefit"]
+    shared = {} if reason else _calibration_intervals(uncertainty, model, values)
     found["intervals"] = {
         key: no_interval(_why_undefined(sweep, key))
         if isnan(value)
@@ -120,9 +119,12 @@ def _of_probabilities(sweep: Sweep, threshold: float) -> Found:
     }
 
 
-def _calibration_intervals(uncertainty: Uncertainty, model: str) -> dict[str, Found]:
-    data, measures = uncertainty.predictions, [DEFINITIONS[k] for k in CALIBRATION_WITH_INTERVALS]
-    plan = Plan(uncertainty.groups, n_resamples=uncertainty.n_resamples)
+def _calibration_intervals(uncertainty: Uncertainty, model: str, values: Found) -> Found:
+    measures = [DEFINITIONS[key] for key in CALIBRATION_WITH_INTERVALS if not isnan(values[key])]
+    data, plan = (
+        uncertainty.predictions,
+        Plan(uncertainty.groups, n_resamples=uncertainty.n_resamples),
+    )
     found = bootstrap_risks(data.y_true, data.scores[model], measures, plan, uncertainty.level)
     return {key: as_data(interval) for key, interval in found.items()}
 
