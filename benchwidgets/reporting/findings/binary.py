@@ -5,10 +5,12 @@ from typing import Any
 
 from ...metrics import MEASURES, Comparison, Confusion, Sweep, bootstrap_difference, compare_calls
 from ...metrics.arrays import Bools
+from ...metrics.bootstrap import bootstrap_risks
 from ...metrics.curves import ranking_of, risks_of, value_of
 from ...metrics.decisions import decisions_of
 from ...metrics.intervals import no_test
 from ...metrics.measures import CELLS, DEFINITIONS
+from ...metrics.plan import Plan
 from ...metrics.reliability import summary_of
 from ...metrics.uncertainty import Uncertainty
 from ...state.stops import written_threshold
@@ -89,10 +91,11 @@ def _model(brief: Brief, state: ThresholdState, uncertainty: Uncertainty, model:
         values |= {key: found["calibration"][key] for key in CALIBRATION_WITH_INTERVALS}
         if not isnan(found["net_benefit"]):
             values["net_benefit"] = found["net_benefit"]
+    shared = {} if reason else _calibration_intervals(uncertainty, model, values)
     found["intervals"] = {
         key: no_interval(_why_undefined(sweep, key))
         if isnan(value)
-        else _interval(uncertainty, model, key, threshold)
+        else shared.get(key) or _interval(uncertainty, model, key, threshold)
         for key, value in values.items()
     }
     found["expected"] = None
@@ -114,6 +117,16 @@ def _of_probabilities(sweep: Sweep, threshold: float) -> Found:
         "calibration": calibration_of(sweep),
         "decision_curve": {key: values.tolist() for key, values in vars(curve).items()},
     }
+
+
+def _calibration_intervals(uncertainty: Uncertainty, model: str, values: Found) -> Found:
+    measures = [DEFINITIONS[key] for key in CALIBRATION_WITH_INTERVALS if not isnan(values[key])]
+    data, plan = (
+        uncertainty.predictions,
+        Plan(uncertainty.groups, n_resamples=uncertainty.n_resamples),
+    )
+    found = bootstrap_risks(data.y_true, data.scores[model], measures, plan, uncertainty.level)
+    return {key: as_data(interval) for key, interval in found.items()}
 
 
 def _interval(uncertainty: Uncertainty, model: str, key: str, threshold: float) -> Found:
