@@ -34,16 +34,10 @@ def main(arguments: Sequence[str]) -> int:
         verb, found = "Replaced" if target.exists() else "Wrote", made.to_dict()
         made.save(output)
         said = [*found["notes"], found["guessed"], *found["notices"], f"{verb} {output}."]
-        _say("\n".join(filter(None, said)), beside_json=options.json)
+        print(*filter(None, said), sep="\n", file=sys.stderr if options.json else sys.stdout)
     if options.json:
         print(made.to_json())
     return 0
-
-
-def _say(text: str, *, beside_json: bool) -> None:
-    stream = sys.stderr if beside_json else sys.stdout
-    encoding = stream.encoding or "utf-8"  # a terminal may lack the letters of a column's name
-    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
 
 
 def _default_output() -> Path:

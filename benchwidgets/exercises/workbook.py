@@ -40,7 +40,7 @@ class Workbook:
     ----------
     student : str or int, optional
         A name or student number, which decides the numbers in the questions. Letter case and
-        spacing do not matter. It is saved, so later notebooks can leave it out. An exercise that
+        extra spaces do not matter. It is saved, so later notebooks leave it out. An exercise that
         is already answered keeps the numbers that it had.
     exercises : list, optional
         A sheet of your own, in place of the course: exercises made with `exercise`, and the

@@ -2,7 +2,15 @@
 
 from math import inf, isfinite, isnan
 
-from ..panels.kit.words import UNDEFINED, interval, quantity, rate, signed, to_within
+from ..panels.kit.words import (
+    UNDEFINED,
+    comparing_sign,
+    interval,
+    quantity,
+    rate,
+    signed,
+    to_within,
+)
 from .estimates import Estimate
 from .findings.plain import Found
 
@@ -64,7 +72,7 @@ def in_brackets(found: Found) -> str:
 
 def cut_of(found: Found, model: Found) -> str:
     """Write a model's threshold after the sign by which it calls a score positive."""
-    sign = ("<≤" if model["lower_is_positive"] else ">≥")[found["inclusive"]]
+    sign = comparing_sign(model["lower_is_positive"], found["inclusive"])
     return f"{sign} {signed(model['threshold_written'])}"
 
 

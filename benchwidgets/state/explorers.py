@@ -1,7 +1,5 @@
 """The states that explore samples from a file."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import traitlets
@@ -15,10 +13,10 @@ from .threshold import ThresholdState
 Explorer = ThresholdState | MulticlassState | RegressionState
 
 
-def explorer_of(samples: Samples, lower_is_positive: Any = False) -> Explorer:
+def explorer_of(samples: Samples) -> Explorer:
     """Return the state for the samples' task."""
     if samples.task == "binary":
-        return ThresholdState(samples.predictions, lower_is_positive=lower_is_positive)
+        return ThresholdState(samples.predictions)
     truth = pd.Series(samples.truth, index=pd.Index(samples.index), name=samples.origin.label)
     if samples.task == "regression":
         return RegressionState(truth, samples.outputs)

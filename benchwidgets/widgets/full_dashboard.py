@@ -24,6 +24,7 @@ class FullDashboard(ThresholdDashboard):
         if probability_models(self.state):
             sections["calibration"] = Section("Calibration", self._calibration)
             sections["decision_curve"] = Section("Decision curve", self._decision_curve)
+        sections["axes"] = sections.pop("axes")  # last, as in every widget
         return sections
 
     def _calibration(self) -> Sequence[Panel]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..panels.kit.panel import Panel, cards
-from ..panels.kit.readouts import note
+from ..panels.kit.readouts import Text
 from ..panels.kit.sections import folded
 from ..panels.lab.estimates import EstimatesPlot, story, summary
 from ..panels.lab.toolbar import toolbar
@@ -106,7 +106,7 @@ class ResamplingLab(Widget[LabState]):
         state = self.state
         return [
             toolbar(state),
-            note(self._caption),
+            Text(self._caption),
             cards(EstimatesPlot(state), summary(state)),
             *folded(self._view, {}),
         ]

@@ -6,7 +6,7 @@ from typing import Self
 import pandas as pd
 
 from ..panels.kit.panel import Panel, cards
-from ..panels.kit.readouts import note
+from ..panels.kit.readouts import Text
 from ..panels.kit.sections import folded
 from ..panels.risk.model import ModelPlot
 from ..panels.risk.risks import RiskCurves, risk_numbers
@@ -87,7 +87,7 @@ class RiskExplorer(Widget[RiskState]):
         state = self.state
         return [
             toolbar(state),
-            note(self._caption),
+            Text(self._caption),
             cards(ModelPlot(state), RiskCurves(state), risk_numbers(state)),
             *folded(self._view, {}),
         ]

@@ -70,8 +70,8 @@ class ScoreSimulator(ClassifierWidget[SimulatedState]):
         state, view = self.state, self._view
         return [
             simulator_controls(state),
-            cards(ScorePlot(state), ROCPlot(state, view), simulator_numbers(state)),
             toolbar(state),
             Notices(lambda: notices(state)),
+            cards(ScorePlot(state), ROCPlot(state, view), simulator_numbers(state)),
             *folded(view, {}, overlays=["band", *ROC_OVERLAYS, *ROC_AXES]),
         ]

@@ -67,6 +67,7 @@ def test_each_scheme_shows_scikit_learns_mean(scheme, model, y, scoring):
     control(widget, "Scheme").value = scheme
     if scheme == "bootstrap":
         widget.state.cv = Scheme(scheme, n_repeats=10)
+    widget.state.start()  # a slow machine waits to be asked
     scores = cross_val_score(model, X, y, cv=widget.state.splits, scoring=scoring)
     errors = (scoring == "accuracy") - scores
     assert not failure(widget)

@@ -52,7 +52,7 @@ class DecisionPlot(Plot):
         self._none = self.line(theme.INK, 2, "dotted")
         self._all = self.line(theme.MUTED, 2, "dashed")
         self._cursor = Cursor(self, self._move, "threshold")
-        self._names = self.text(14, align="start", offset=(4, -9))
+        self._names = self.text(14, align="end", offset=(-4, -9))  # clear of usual thresholds
         self._message = self.text(15, theme.MUTED)
         self._lines: dict[str, tuple[Floats, Floats]] = {}
         self._keys: list[LegendKey] = []
@@ -157,7 +157,7 @@ class DecisionPlot(Plot):
             name if model in found.curves else f"{name}: not probabilities"
             for model, name in zip(models, model_names(models, 40), strict=True)
         ]
-        self.pin(self._names, 0, tops, text=names if len(models) > 1 else [""])
+        self.pin(self._names, 1, tops, text=names if len(models) > 1 else [""])
 
     def _move(self, threshold: float) -> None:
         if has_probabilities(self.state):

@@ -19,14 +19,21 @@ def toolbar(state: RiskState) -> Panel:
         if state.experiment == "complexity":
             pieces = range(1, MOST_PIECES + 1)
             return [
-                labelled_slider("Complexity", pieces, bind(state, "complexity"), film="ahead"),
+                labelled_slider(
+                    "Complexity", pieces, bind(state, "complexity"), main=True, film="ahead"
+                ),
                 labelled_slider(
                     "Sample size", _SIZES, bind(state, "n"), "{:,}".format, film="never"
                 ),
             ]
         return [
             labelled_slider(
-                "Stop at epoch", EPOCHS.tolist(), bind(state, "epoch"), "{:,}".format, film="ahead"
+                "Stop at epoch",
+                EPOCHS.tolist(),
+                bind(state, "epoch"),
+                "{:,}".format,
+                main=True,
+                film="ahead",
             ),
             labelled_slider("Sample size", _SIZES[1:7], bind(state, "n_network"), film="never"),
             Button("Stop at the lowest validation error", stop_at_the_best),

@@ -36,7 +36,12 @@ def step_controls(state: ThresholdState, view: ClassifierView) -> Panel:
     step = Binding(lambda: step_of(state), go_to)
     return controls(
         labelled_slider(
-            "Step", lambda: range(last() + 1), step, lambda k: f"{k} of {last()}", film="ahead"
+            "Step",
+            lambda: range(last() + 1),
+            step,
+            lambda k: f"{k} of {last()}",
+            main=True,
+            film="ahead",
         ),
         PlayButtons(0, last, step),
         Dropdown("Curve", CURVE_NAMES, bind(view, "curve")),
