@@ -93,7 +93,7 @@ def time_wide(path: Path) -> None:
 
 
 def main() -> None:
-    """Print the table of docs/your-data.md."""
+    """Print the table of docs/performance.md."""
     print("| File | Rows | MB | Seconds | × pandas | Peak MB | × pandas |")
     print("| --- " * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:

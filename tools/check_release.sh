@@ -68,8 +68,13 @@ check_slow() {  # among them the long walks in the browser, under four hash seed
     .venv/bin/pytest -q --slow -m slow -k "not quarto" "${side_by_side[@]}"
 }
 
+failed=()
 for check in ${*:-wheel git oldest binder colab browsers quarto walks slow}; do
-    echo "== $check"
-    "check_$check"
+    echo "== $check, after $((SECONDS / 60)) minutes"
+    set +e  # so that one run finds every failure
+    (set -e; "check_$check")
+    [ $? = 0 ] || failed+=("$check")
+    set -e
 done
-echo "All the release checks passed."
+[ ${#failed[@]} = 0 ] || { echo "These checks failed: ${failed[*]}"; exit 1; }
+echo "All the release checks passed, in $((SECONDS / 60)) minutes."
