@@ -252,3 +252,23 @@ def test_the_builder_can_open_on_the_pr_curve():
     assert panel(widget, GrowingCurve).title.startswith("Precision-recall")
     with pytest.raises(ValueError, match="'roc', 'pr'"):
         widget.curve = "lift"
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        bw.ROCExplorer,
+        bw.CalibrationExplorer,
+        bw.DecisionCurveExplorer,
+        lambda y, models, show: bw.RegressionExplorer(1.0 * y, models, show=show),
+        lambda y, models, show: bw.MulticlassExplorer(
+            y, {name: scores > 0.5 for name, scores in models.items()}, show=show
+        ),
+    ],
+)
+def test_a_table_of_many_models_names_them_as_their_list_does(make):
+    rng = np.random.default_rng(0)
+    widget = make(Y, {name: rng.random(len(Y)) for name in "abcdef"}, show="compare")
+    listed = [label for label, _ in control(widget, "Model").options]
+    assert [row["Model"] for row in table(widget, "Models")] == listed
+    assert listed[-1] == "6. f"
