@@ -104,3 +104,22 @@ def test_the_simulator(notebook):
     expect(widget).to_contain_text("with seed 1")
     expect(number(widget, "True AUC")).to_have_text("0.848")
     assert notebook.value("w.state.confusion.n") == 600
+
+
+def test_a_refused_box_stays_where_it_is_with_the_reason_beneath(notebook):
+    widget = notebook.show(
+        "import benchwidgets as bw; bw.ROCExplorer([0, 1, 1], [0.2, 0.4, 0.9], show='prevalence')"
+    )
+    for box in widget.locator(".widget-text input").all():
+        before = box.bounding_box()
+        box.fill("abc")
+        box.press("Enter")
+        reason = widget.locator(".bw-main", has=notebook.page.locator("input:focus")).get_by_role(
+            "alert"
+        )
+        expect(reason).to_contain_text("'abc' is not a number")
+        assert box.bounding_box() == before
+        assert 0 <= reason.bounding_box()["y"] - before["y"] - before["height"] < 10
+        box.fill("0.3")
+        box.press("Enter")
+        expect(reason).to_have_count(0)
