@@ -3,6 +3,7 @@
 from html import escape
 from typing import Any
 
+from ..pages.shell import whole_page
 from . import markup
 from .questions import Goal, Number
 from .questions.question import Variant, brief
@@ -31,12 +32,7 @@ th, td { padding: 3px 10px; border-bottom: 1px solid #ccc; text-align: left; ver
 
 def page(title: str, body: str) -> str:
     """Wrap HTML as a whole page, with its formulas typeset."""
-    return (
-        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<link rel="icon" href="data:,">\n<title>{escape(title)}</title>\n'
-        f"<style>{_STYLE}</style>\n</head>\n<body>\n{markup.with_mathml(body)}\n</body>\n</html>\n"
-    )
+    return whole_page(title, f"<style>{_STYLE}</style>", markup.with_mathml(body))
 
 
 def right_answer(variant: Variant) -> str:

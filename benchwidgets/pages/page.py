@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from html import escape
 from math import inf
 from pathlib import Path
 
 from ..panels.kit.frame import Frame
 from .choosing import Offer, TooLargeError, check_size, labels, named, offers_of, usual
 from .recording import Recording, frames_in, record
+from .shell import whole_page
 
 _SECONDS_UNASKED = 10  # for a slider that fits or simulates anew, and that nobody named
 _DARK_RULE = re.compile(r'\[data-jp-theme-light="false"\]([^{}]*\{[^{}]*\})')
@@ -58,15 +58,9 @@ def record_controls(
 def document(recording: Recording, title: str) -> str:
     """Return a whole page, which follows the reader's dark mode."""
     dark = "".join(_DARK_RULE.findall(recording.styles))
-    return (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<title>{escape(title)}</title><link rel="icon" href="data:,">{_styles(recording)}'
-        f"<style>{_source('document.css')}"
-        f"@media screen and (prefers-color-scheme: dark) {{{dark}}}</style></head>\n"
-        f'<body><main><div class="bw-page">{recording.picture}</div>{_script(recording)}</main>'
-        "</body></html>\n"
-    )
+    own = f"{_source('document.css')}@media screen and (prefers-color-scheme: dark) {{{dark}}}"
+    body = f'<main><div class="bw-page">{recording.picture}</div>{_script(recording)}</main>'
+    return whole_page(title, f"{_styles(recording)}<style>{own}</style>", body)
 
 
 def embedded(recording: Recording) -> str:

@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from ...metrics.uncertainty import FIXED_MODELS
+from ...pages.shell import whole_page
 from ...panels.kit.readouts import element
 from ...panels.kit.words import percent, plural
 from ...panels.threshold.naming import class_names
@@ -43,14 +44,8 @@ def page(state: Explorer, found: Found) -> str:
         section(f"Subgroups by {found['by']}", subgroup_parts(state, found)),
         section("Methods", [element("p", "methods", found["methods"])]),
     ]
-    return (
-        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        f"{PAGE_MARK}\n"
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<link rel="icon" href="data:,">\n<title>{escape(title)}</title>\n'
-        f"<style>\n{_STYLESHEET}</style>\n</head>\n<body>\n<h1>{escape(title)}</h1>\n"
-        f"{''.join(sections)}</body>\n</html>\n"
-    )
+    head = f"{PAGE_MARK}\n<style>\n{_STYLESHEET}</style>"
+    return whole_page(title, head, f"<h1>{escape(title)}</h1>\n{''.join(sections)}")
 
 
 def _data(state: Explorer, found: Found) -> Iterator[str]:
