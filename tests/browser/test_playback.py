@@ -228,3 +228,17 @@ def test_without_a_kernel_the_film_plays_and_all_else_is_disabled(browser, serve
         for start, end, shown in ((0.5, 0.7, "0.72"), (0.7, 0.3, "0.28")):
             notebook.drag(card(widget, "Scores"), (start, 0.85), (end, 0.8))
             expect(widget.locator(".bw-rule input")).to_have_value(shown)
+
+
+def test_a_drag_outlasts_a_change_to_a_model_with_fewer_stops(notebook):
+    widget = show(notebook, "bw.ROCExplorer(Y, SCORES)")
+    drag_to = hold(notebook, slider(widget, "Threshold"))
+    drag_to(0.3)
+    notebook.settle()
+    choose(widget, "Model", "age")
+    wait_until(notebook, "w.state.model == 'age' and filmed(w)")
+    notebook.settle()
+    drag_to(1)
+    expect(card(widget, "Scores")).to_contain_text("TP 0")
+    notebook.page.mouse.up()
+    assert_as_if_fresh(notebook, widget)

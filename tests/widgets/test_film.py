@@ -96,3 +96,17 @@ def test_the_size_of_a_film_does_not_grow_with_the_rows():
     y = rng.random(1_000_000) < 0.35
     widget = bw.ThresholdDashboard(y, 1 / (1 + np.exp(0.8 - rng.normal(1.6 * y))))
     assert len(record(panel(widget, Slider), [frame_of(widget)], Budget()).to_json()) < 300_000
+
+
+def test_the_player_drops_its_films_before_any_mark_changes():
+    widget, sent = bw.ROCExplorer.example(), []
+    frame = frame_of(widget)
+    projector = frame.audience
+    projector.hear({"kind": "hello"})
+    projector.hear({"kind": "shown", "frames": [widget.model_id]})
+    projector.film_ahead()
+    for model in models_in(widget):
+        model.observe(lambda change: sent.append("update"))
+    with patch.object(projector, "_send", lambda kind, **_: sent.append(kind)):
+        widget.state.model = "All bases"
+    assert sent[:2] == ["cut", "update"]

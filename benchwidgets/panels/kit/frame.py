@@ -22,6 +22,7 @@ ONE_AT_A_TIME = RLock()
 class Audience(Protocol):
     """Whoever must know when a frame is drawn again or closed."""
 
+    def will_redraw(self) -> None: ...
     def redrawn(self, by_hand: bool) -> None: ...
     def leave(self, frame: "Frame") -> None: ...
 
@@ -76,6 +77,8 @@ class Frame(Group):
         """Draw, and show `failure` or any that drawing meets. `cause` is what the user used."""
         if not self.states or (self.is_waiting and failure is None):
             return
+        if self.audience is not None:
+            self.audience.will_redraw()
         self.is_sound = True
         try:
             self.draw()

@@ -67,9 +67,11 @@ class Film {
     const changes = new Map();
     for (const track of this.tracks) {
       const {model, name, values, order} = track;
-      if (track.unseen !== unseen || order[stop] === order[shown]) continue;
+      // A slider keeps its length while it is held, and a new film may be shorter.
+      const valueAt = place => order[Math.min(place, order.length - 1)];
+      if (track.unseen !== unseen || valueAt(stop) === valueAt(shown)) continue;
       const read = model.constructor.serializers?.[name]?.deserialize ?? (value => value);
-      changes.set(model, {...changes.get(model), [name]: read(values[order[stop]])});
+      changes.set(model, {...changes.get(model), [name]: read(values[valueAt(stop)])});
     }
     for (const [model, values] of changes) overlay.show(model, values);
     for (const model of this.dimmed)
@@ -93,6 +95,7 @@ class Player {
   eras = {};
   films = [];
   cast = 0;
+  cuts = 0;
   shown = "";
   sent = 0;
   heard = 0;
@@ -107,8 +110,11 @@ class Player {
     this.manager = model.widget_manager;
     this.kernel = this.manager.kernel;
     model.on("msg:custom", (message, buffers) => {
+      // At once: the updates that follow a cut no longer fit any film, even one that is loading.
+      if (message.kind === "cut") return void Object.assign(this, {films: [], cuts: this.cuts + 1});
+      const {cuts} = this;
       // A film of models that have since been closed is followed by a cast, so it is not missed.
-      this.inbox = this.inbox.then(() => this.receive(message, buffers)).catch(console.warn);
+      this.inbox = this.inbox.then(() => this.receive(message, buffers, cuts)).catch(console.warn);
     });
     this.checking = setInterval(() => this.check(), MS_BETWEEN_CHECKS);
     this.send({kind: "hello"});
@@ -123,8 +129,8 @@ class Player {
     if (!this.hasStopped()) this.model.send(message);
   }
 
-  async receive(message, buffers) {
-    if (message.kind === "film") return this.take(await Film.load(buffers[0], this.manager));
+  async receive(message, buffers, cuts) {
+    if (message.kind === "film") return this.take(await Film.load(buffers[0], this.manager), cuts);
     // Updates that came before this message may still be on their way into their models.
     await Promise.all([...this.overlay.beneath.keys()].map(model => model.state_change));
     if (message.kind === "cast") return this.recast(message);
@@ -156,8 +162,9 @@ class Player {
     this.check();
   }
 
-  take(film) {
+  take(film, cuts) {
     const {gesture} = this;
+    if (cuts !== this.cuts) return;
     if (gesture && !film.sliders.includes(gesture.id)) return; // the hand has made it stale
     this.films.push(film);
     if (gesture) this.play();

@@ -1,8 +1,8 @@
 """The kernel's side of playback: keep a state's films fresh, and follow the browser's moves.
 
 The player sends `hello`, `shown` (the frames on the page), `wish` (for a slider's film), `move`
-and `rest` (the hand has let go). It gets `cast` (the frames and sliders; every film is void),
-`film`, and `heard` for each move and rest. player.js describes its side.
+and `rest` (the hand has let go). It gets `cut` (every film is void) before a redraw, `cast` (the
+frames and sliders) after it, `film`, and `heard` for each move and rest. player.js has its side.
 """
 
 import asyncio
@@ -76,6 +76,12 @@ class Projector:
         """Make the player."""
         self.player = script("playback/player.js")
         self.player.on_msg(lambda _, message, buffers: self._between_cells(self.hear, message))
+
+    def will_redraw(self) -> None:
+        """Stop the films first, since one would mix its values with the new ones."""
+        if any(self._films.values()) and not self._is_moving:
+            self._films = {}
+            self._send(kind="cut")
 
     def redrawn(self, by_hand: bool) -> None:
         """Void the films, since something other than their playing has changed."""
