@@ -178,7 +178,7 @@ class Tab:
             viewport={"width": width, "height": 1600}, device_scale_factor=scale
         )
         self.page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._refuse)
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("console", lambda m: self.errors.append(m.text) if m.type == "error" else None)
         self.page.on("websocket", lambda socket: socket.on("framereceived", self._count))
 
@@ -279,12 +279,13 @@ class Notebook(Tab):
             """([code, cell]) => {
                 const notebook = jupyterapp.shell.currentWidget.content;
                 notebook.activeCellIndex = cell;
+                notebook.deselectAll();
                 notebook.activeCell.model.sharedModel.setSource(code);
             }""",
             [code, cell],
         )
         self.command("notebook:run-cell")
-        self._raise_cell_errors()
+        self._raise_cell_errors(slice(cell, cell + 1))
         widget = self.output(cell).locator(".bw").first
         widget.wait_for()
         self.settle()
@@ -320,8 +321,8 @@ class Notebook(Tab):
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
         self.settle()
 
-    def _raise_cell_errors(self) -> None:
+    def _raise_cell_errors(self, which: slice = slice(None)) -> None:
         cells = self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
-        for output in (output for cell in cells for output in cell.get("outputs", [])):
+        for output in (output for cell in cells[which] for output in cell.get("outputs", [])):
             if output["output_type"] == "error":
                 raise RuntimeError("\n".join(output["traceback"]))

@@ -64,12 +64,16 @@ check_walks() {
     .venv/bin/pytest -q -n 2 tests/widgets -k "random_walk or leave_nothing" --walks 4 --closings 100
 }
 
-check_slow() {  # among them the long walks in the browser, under four hash seeds
-    .venv/bin/pytest -q --slow -m slow -k "not quarto" "${side_by_side[@]}"
+check_slow() {
+    .venv/bin/pytest -q --slow -m slow -k "not quarto and not test_screen" "${side_by_side[@]}"
+}
+
+check_screens() {  # long walks in the browser, under four hash seeds, two to each process
+    .venv/bin/pytest -q --slow -m slow -n 2 --dist worksteal tests/browser/test_screen.py
 }
 
 failed=()
-for check in ${*:-wheel git oldest binder colab browsers quarto walks slow}; do
+for check in ${*:-wheel git oldest binder colab browsers quarto walks slow screens}; do
     echo "== $check, after $((SECONDS / 60)) minutes"
     set +e  # so that one run finds every failure
     (set -e; "check_$check")

@@ -33,7 +33,12 @@ S = TypeVar("S", bound=ClassifierState)
 _ROWS_LISTED_LIVE = 5000
 # What each kind of plot brings with it.
 _AREAS = {"roc": roc_areas, "pr": pr_areas}
-_OVERLAYS = {"matrix": [], "roc": [*ROC_OVERLAYS, *ROC_AXES, "band"], "pr": [*PR_OVERLAYS, "band"]}
+_OF_AN_AREA = ("band", "small_sample")
+_OVERLAYS = {
+    "matrix": [],
+    "roc": [*ROC_OVERLAYS, *ROC_AXES, *_OF_AN_AREA],
+    "pr": [*PR_OVERLAYS, *_OF_AN_AREA],
+}
 _INTERVALS = {
     "matrix": ("accuracy", "precision", "recall", "specificity", "f1", "mcc"),
     "roc": ("roc_auc", "recall", "fpr"),

@@ -3,6 +3,7 @@
 import numpy as np
 
 import benchwidgets as bw
+from benchwidgets.state.resampling import seconds_left
 from benchwidgets.widgets.base import frame_of, view_of
 
 rng = np.random.default_rng(0)
@@ -36,9 +37,12 @@ def _inner_views(widget):
 
 def is_at_rest(widget):
     """Whether no fit is running, and the kernel has drawn all that the hand did."""
+    is_running = getattr(widget.state, "running", False)
+    if is_running and seconds_left(widget.state) > 10:  # a walk can ask for thousands of fits
+        widget.state.stop()
     projectors = (getattr(panel, "audience", None) for panel in frame_of(widget).shown())
     behind = any(projector._behind for projector in projectors if projector)
-    return not (behind or getattr(widget.state, "running", False))
+    return not (behind or is_running)
 
 
 def filmed(widget):

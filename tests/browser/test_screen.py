@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.browser.screen import card, expect
-from tests.browser.walking import SETUP, assert_as_if_fresh, step
+from tests.browser.walking import MODELS, SETUP, assert_as_if_fresh, step
 from tests.widgets.test_every_widget import WIDGETS
 from tools.browser import Notebook, jupyter
 
@@ -39,7 +39,7 @@ def notebook(seeded_notebook):
     yield seeded_notebook
     seeded_notebook.set_lag(0)
     seeded_notebook.execute("w.close()")
-    assert seeded_notebook.errors == []
+    assert not seeded_notebook.errors, "\n".join(seeded_notebook.errors)
 
 
 def walk(notebook, name, rounds, steps):
@@ -77,10 +77,7 @@ def test_tick_labels_follow_the_range(notebook):
 def test_tick_labels_survive_two_changes_in_one_frame(notebook):
     """The second change has new labels for the very same places."""
     widget = notebook.show("w = bw.RegressionExplorer(SCORES['age'], SCORES['age'] + 3 * Y); w")
-    hold_back_the_axes = """async () => {
-        const {rendermime} = jupyterapp.shell.currentWidget.content;
-        const renderer = rendermime.createRenderer('application/vnd.jupyter.widget-view+json');
-        const models = await Promise.all(Object.values((await renderer._manager.promise)._models));
+    hold_back_the_axes = """models => {
         const axes = models.filter(model => model.name === 'AxisModel'), held = [];
         for (const axis of axes) axis.set_state = update => held.push([axis, update]);
         window.release = () => {
@@ -88,7 +85,7 @@ def test_tick_labels_survive_two_changes_in_one_frame(notebook):
             for (const [axis, update] of held) axis.set_state(update);
         };
     }"""
-    notebook.page.evaluate(hold_back_the_axes)
+    notebook.page.evaluate(hold_back_the_axes, notebook.page.evaluate_handle(MODELS))
     notebook.execute("w.state.scale = 2; w.state.scale = 0.2")
     notebook.settle()
     notebook.page.evaluate("release()")

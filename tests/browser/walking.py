@@ -27,7 +27,8 @@ PLACES = """(widget, selector) => [...widget.querySelectorAll(selector)].map((el
 }).filter(place => place.width)"""
 SCREEN = r"""async widget => {
     const round = text => text.replace(/-?\d+\.\d+(e-?\d+)?/g, number => +(+number).toFixed(1) + 0);
-    const isSeen = element => element.checkVisibility() && !element.closest('.bw-reason');
+    const isSeen = element => element.checkVisibility({visibilityProperty: true})
+        && !element.closest('.bw-reason');
     const all = (root, selector) => [...root.querySelectorAll(selector)].filter(isSeen);
     const seen = [];
     for (const html of all(widget, '.widget-html-content'))
@@ -114,12 +115,21 @@ def come_to_rest(notebook):
     """Wait until the kernel has nothing more to say about the widget `w`."""
     while True:
         wait_until(notebook, "is_at_rest(w)")
+        # A kernel that records a film says that it is idle, while the player waits to be heard.
+        models = notebook.page.evaluate_handle(MODELS)
+        notebook.page.wait_for_function(HOLDS_NOTHING, arg=models)
         received = notebook.bytes_received
         notebook.settle()
         if notebook.bytes_received == received and notebook.page.evaluate(IS_IDLE):
             return
 
 
+MODELS = """async () => {
+    const {rendermime} = jupyterapp.shell.currentWidget.content;
+    const renderer = rendermime.createRenderer('application/vnd.jupyter.widget-view+json');
+    return Promise.all(Object.values((await renderer._manager.promise)._models));
+}"""
+HOLDS_NOTHING = "models => !models.some(model => Object.hasOwn(model, 'set_state'))"
 IS_IDLE = "jupyterapp.shell.currentWidget.sessionContext.session.kernel.status === 'idle'"
 
 

@@ -254,6 +254,11 @@ def test_the_builder_can_open_on_the_pr_curve():
         widget.curve = "lift"
 
 
+def test_show_can_tick_the_small_sample_method():
+    widget = bw.PRExplorer.from_predictions(TWELVE, show=["uncertainty", "small_sample"])
+    assert control(widget, "Small-sample method").value
+
+
 @pytest.mark.parametrize(
     "make",
     [
