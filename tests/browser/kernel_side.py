@@ -31,8 +31,8 @@ def afresh(widget):
 
 
 def _inner_views(widget):
-    inside = (getattr(widget, "_inner", None),) if isinstance(widget, bw.Workbench) else ()
-    return [view_of(inner) for inner in inside if inner is not None]
+    is_exploring = isinstance(widget, bw.Workbench) and widget.state.explorer is not None
+    return [view_of(widget._inner)] if is_exploring else []
 
 
 def is_at_rest(widget):
