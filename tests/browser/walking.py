@@ -140,5 +140,6 @@ def assert_as_if_fresh(notebook, widget, story=""):
     used = widget.evaluate(SCREEN)
     fresh = notebook.show("fresh = afresh(w); fresh", cell=1).evaluate(SCREEN)
     notebook.execute("fresh.close()")
-    assert len(used) > 20
+    is_asking = notebook.value("isinstance(w, bw.Workbench) and w.state.explorer is None")
+    assert len(used) > (10 if is_asking else 20), used
     assert used == fresh, "\n".join([str(story), *unified_diff(used, fresh, "used", "fresh", n=0)])
