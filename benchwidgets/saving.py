@@ -1,17 +1,23 @@
-"""Write files so that a failure never destroys what was there."""
+"""Find the file that a user names, and write so that a failure never destroys what was there."""
 
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+
+def user_path(given: str | PathLike[str]) -> Path:
+    """Return the path that a user means, with ~ as their home."""
+    return Path(expanduser(given))  # noqa: PTH111 - pathlib's raises at ~$results.xlsx
 
 
 @contextmanager
 def replacing(path: str | PathLike[str]) -> Iterator[Path]:
     """Give a temporary path to write to, which takes the place of `path` if all goes well."""
-    target = Path(path).expanduser()
+    target = user_path(path)
     if target.is_dir():
         raise IsADirectoryError(f"{str(path)!r} is a folder. Give the name of a file in it.")
     if target.exists() and not target.is_file():  # such as /dev/stdout

@@ -6,6 +6,15 @@ import pandas as pd
 import pytest
 
 
+@pytest.fixture
+def home(tmp_path_factory, monkeypatch):
+    """An empty folder that ~ stands for."""
+    folder = tmp_path_factory.mktemp("home")
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def reference_folder():
     if "BENCHWIDGETS_REFERENCE" not in os.environ:

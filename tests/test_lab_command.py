@@ -16,6 +16,12 @@ def test_copying_never_overwrites_and_restores_what_is_missing(tmp_path, capsys)
     assert "copied 1 files" in capsys.readouterr().out
 
 
+def test_a_tilde_that_the_shell_left_is_the_home_folder(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["lab", "~/course", "--copy-only"]) == 0
+    assert (home / "course/00_start.ipynb").exists()
+
+
 @pytest.mark.parametrize("folder", [[], ["mine"]])
 def test_further_arguments_go_to_jupyterlab(folder, tmp_path, monkeypatch):
     started = []

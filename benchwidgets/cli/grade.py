@@ -11,6 +11,7 @@ from ..exercises.grading.gradebooks import gradebooks
 from ..exercises.grading.hand_ins import collect
 from ..exercises.grading.marks import Grades, judge, to_csv
 from ..exercises.names import name_key
+from ..saving import user_path
 from .sheets import check_output, choose, refuse_to_replace, write_all
 
 _MISTAKES_PRINTED = 10
@@ -22,7 +23,7 @@ def main(arguments: Sequence[str]) -> int:
     options = _parser().parse_args(arguments)
     marks: Path = options.output
     check_output(marks, ".csv")
-    feedback: Path | None = options.feedback and options.feedback.expanduser()
+    feedback: Path | None = options.feedback
     if feedback and feedback.is_file():
         raise ValueError(f"{feedback} is a file. Name a folder for the feedback.")
 
@@ -105,7 +106,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "folder",
         metavar="FOLDER_OR_ZIP",
-        type=Path,
+        type=user_path,
         help="searched with its subfolders; a zip may be Moodle's or Canvas's",
     )
     add(
@@ -116,19 +117,19 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         help="mark these notebooks or exercises alone, as in 03 05.fdr",
     )
-    add("--feedback", metavar="DIR", type=Path, help="write each student a page in this folder")
+    add("--feedback", metavar="DIR", type=user_path, help="write each student a page in DIR")
     add(
         "-o",
         "--output",
         metavar="FILE",
-        type=Path,
+        type=user_path,
         default="marks.csv",
         help="the marks (default: %(default)s); the mistakes go beside it, in marks-mistakes.csv",
     )
     add(
         "--exercises",
         metavar="FILE.py",
-        type=Path,
+        type=user_path,
         help="run this file of your own, and mark its exercises in place of the course's",
     )
     add("--overwrite", action="store_true", help="replace earlier output")

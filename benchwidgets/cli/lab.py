@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
+from ..saving import user_path
+
 FIRST_NOTEBOOK = "00_start.ipynb"
 _OWN_FLAGS = ("--copy-only", "-h", "--help")
 
@@ -23,7 +25,7 @@ def main(arguments: Sequence[str]) -> int:
         "folder",
         metavar="DIR",
         nargs="?",
-        type=Path,
+        type=user_path,
         default="benchwidgets-course",
         help="where the notebooks go (default: %(default)s)",
     )

@@ -9,6 +9,7 @@ from ..exercises.names import file_safe
 from ..exercises.questions import Goal
 from ..exercises.quiz.moodle import moodle_xml
 from ..exercises.quiz.paper import key, papers
+from ..saving import user_path
 from .sheets import check_output, choose, write_all
 
 _MOST_VERSIONS = 1000
@@ -76,13 +77,13 @@ def _parser() -> argparse.ArgumentParser:
         "-o",
         "--output",
         metavar="FILE",
-        type=Path,
+        type=user_path,
         help="default: quiz.html, with quiz-key.html beside it; or quiz.xml",
     )
     add(
         "--exercises",
         metavar="FILE.py",
-        type=Path,
+        type=user_path,
         help="run this file of your own, and ask its exercises",
     )
     add("--overwrite", action="store_true", help="replace earlier output")

@@ -11,6 +11,7 @@ from ..reporting.briefing import Calling
 from ..reporting.report import report_for
 from ..reporting.targets import PAGE_MARK, check_target
 from ..reporting.thresholds import RULES, parse_rule
+from ..saving import user_path
 from ..tables.request import TASKS, Request
 
 _DEFAULT_OUTPUT = Path("report.html")
@@ -20,8 +21,8 @@ def main(arguments: Sequence[str]) -> int:
     """Write the page or the table, or print the JSON, or both."""
     options = _options(arguments)
     output = options.output or (None if options.json else _default_output())
-    read = [Path(name).expanduser().resolve() for name in options.files]
-    if output and output.expanduser().resolve() in read:
+    read = [user_path(name).resolve() for name in options.files]
+    if output and output.resolve() in read:
         raise ValueError(f"{output} is a file to be read. Name another with -o.")
     target = output and check_target(output)
     files = [sys.stdin.buffer if name == "-" else name for name in options.files]
@@ -58,7 +59,7 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
     lower = options.lower_is_positive
     if lower and not options.files:  # the switch came just before the file, and swallowed it
         options.files = [lower.pop()]
-        while lower and Path(lower[-1]).is_file():
+        while lower and user_path(lower[-1]).is_file():
             options.files.insert(0, lower.pop())
     if not options.files:
         parser.error("name the FILE to read, before any option that takes several values")
@@ -159,7 +160,7 @@ def _parser() -> argparse.ArgumentParser:
         "-o",
         "--output",
         metavar="PATH",
-        type=Path,
+        type=user_path,
         help="the page (.html), .json, or the paper's table (.tex, .md, .xlsx, .csv); by default "
         f"{_DEFAULT_OUTPUT}",
     )

@@ -16,6 +16,7 @@ from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from ..exercises.markup import inline_markdown, with_mathml
+from ..saving import user_path
 from .lab import course_folder, kernel_environment
 from .sheets import refuse_to_replace, write_all
 
@@ -37,7 +38,7 @@ _formats: Any = nbformat  # which has no types
 def main(arguments: Sequence[str]) -> int:
     """Run the notebooks, and write a page for each, an index, and the notebooks to download."""
     options = _parser().parse_args(arguments)
-    site, course = options.folder.expanduser(), course_folder()
+    site, course = options.folder, course_folder()
     names = _chosen(course, options.only)
     if site.exists() and not site.is_dir():
         raise ValueError(f"{site} is a file. Name a folder for the site.")
@@ -182,7 +183,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Build the course as a static web site, with figures that move.",
     )
     add = parser.add_argument
-    add("folder", metavar="DIR", type=Path, help="where the site goes")
+    add("folder", metavar="DIR", type=user_path, help="where the site goes")
     add("--only", nargs="+", default=[], metavar="NN", help="these notebooks alone, as in 03 05")
     add("--solutions", action="store_true", help="publish the worked answers too")
     add("--overwrite", action="store_true", help="replace earlier output")

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from copy import deepcopy
 from functools import partial
 from os import PathLike
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from ..saving import user_path
 from . import cards
 from .answer_file import FILE_NAME, Answers, OtherStudentError, read
 from .asking import Asked
@@ -79,7 +79,7 @@ class Workbook:
         def claim(answers: Answers) -> Answers:
             return answers.renamed(name, former) if former else answers.claimed_by(name)
 
-        store = Store(None if path is None else Path(path).resolve())
+        store = Store(None if path is None else user_path(path).resolve())
         try:
             if claim(saved := store.load()) != saved:
                 store.update(claim)
@@ -153,7 +153,7 @@ class Workbook:
     def restore(self, path: str | PathLike[str]) -> None:
         """Add the answers in a downloaded file to those here. None is lost from either."""
         try:
-            self._portfolio.restore(read(Path(path)))
+            self._portfolio.restore(read(user_path(path)))
         except ValueError as error:
             raise ValueError(f"Nothing was restored from {path}: {error}") from None
         self._refresh()

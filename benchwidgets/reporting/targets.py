@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+from ..saving import user_path
 from .estimates import COLUMNS
 
 MAKER = "benchwidgets report"  # a workbook's creator
@@ -13,7 +14,7 @@ _ENDINGS = (".html", ".htm", ".json", ".tex", ".md", ".xlsx", ".csv")
 
 def check_target(path: str | PathLike[str]) -> Path:
     """Return the path in full, unless a report cannot go there, or would replace someone's data."""
-    target = Path(path).expanduser().resolve()
+    target = user_path(path).resolve()
     if target.suffix.lower() not in _ENDINGS or target.is_dir():
         raise ValueError(
             f"Cannot save {str(path)!r}. Name a file that ends in .html or .json, or for the "

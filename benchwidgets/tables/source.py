@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
-from os.path import expanduser
 from pathlib import Path
 from typing import IO, Any
 
 import chardet
 
 from ..metrics.labels import list_labels
+from ..saving import user_path
 
 SIZE_LIMIT = 2_000_000_000  # bytes, after decompression
 _BLOCK = 1 << 20
@@ -188,7 +188,7 @@ def _count_lines(source: Source, encoding: str) -> int:
 def _existing(given: str | PathLike[str]) -> Path:
     if isinstance(given, str) and "\n" in given:
         raise ValueError("That looks like a file's content, not its path. Wrap it in io.StringIO.")
-    path = Path(expanduser(given))  # noqa: PTH111 - pathlib's raises at ~$results.xlsx
+    path = user_path(given)
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Name a file in it.")
     if not path.exists():

@@ -205,12 +205,11 @@ def test_a_letter_that_the_output_lacks_is_escaped(monkeypatch):
     assert rb"\u674e.json: no name given" in printed.getvalue()
 
 
-def test_feedback_under_a_tilde_goes_home_and_replaces_no_page(tmp_path, monkeypatch):
-    for variable in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(variable, str(tmp_path))
+def test_feedback_under_a_tilde_goes_home_and_replaces_no_page(home):
     hand_in("Zoe", "z.json", recall=recall)
-    assert main(["grade", "class", "--feedback=~/pages"]) == 0
-    assert Path("pages/Zoe.html").exists()
+    assert main(["grade", "class", "--feedback=~/pages", "--output=~/marks.csv"]) == 0
+    assert (home / "pages/Zoe.html").exists()
+    assert (home / "marks.csv").exists()
     assert not Path("~").exists()
     assert main(["grade", "class", "--feedback=~/pages", "-o", "again.csv"]) == 1
 

@@ -52,6 +52,21 @@ def test_any_order_ends_in_the_same_marks_even_with_run_all_after_each_step(orde
     assert Workbook().student == student
 
 
+def test_a_tilde_in_a_path_is_the_home_folder(home):
+    work = Workbook("Zoe", path="~/answers.json")
+    assert work.check("02.recall", typed(work, "02.recall"))
+    assert (home / "answers.json").is_file()
+    elsewhere = Workbook("Zoe")
+    elsewhere.restore("~/answers.json")
+    assert verdicts(elsewhere) == {"02.recall": "correct"}
+
+
+def test_answers_in_a_folder_that_is_named_tilde_still_open(home):
+    work = Workbook("Zoe", path=Path.cwd() / "~/answers.json")
+    assert work.check("02.recall", typed(work, "02.recall"))
+    assert verdicts(Workbook(path="./~/answers.json")) == {"02.recall": "correct"}
+
+
 def test_a_question_that_was_on_screen_before_a_restore_is_the_one_judged():
     Workbook("Zoe", path="yesterday.json")
     work = Workbook()

@@ -3,12 +3,11 @@
 from functools import partial
 from glob import glob
 from io import BytesIO
-from os.path import expanduser
-from pathlib import Path
 from typing import Any
 
 import ipywidgets
 
+from ...saving import user_path
 from ...state.view import View
 from ...state.workbench import WorkbenchState, add_file, interpretation_of
 from ..kit.controls import Button
@@ -76,10 +75,10 @@ class _Path(Panel):
 
     def _matches(self) -> list[str]:
         is_pattern = "*" in self._typed and not self._names_a_file()
-        return sorted(glob(expanduser(self._typed))) if is_pattern else []  # noqa: PTH111, PTH207
+        return sorted(glob(str(user_path(self._typed)))) if is_pattern else []  # noqa: PTH207
 
     def _names_a_file(self) -> bool:
         try:
-            return Path(self._typed).expanduser().is_file()
-        except (OSError, RuntimeError):
+            return user_path(self._typed).is_file()
+        except OSError:
             return False
