@@ -196,13 +196,20 @@ class Tab:
         )
         self.page.evaluate(
             """async () => {
+                // A resize is noticed, and bqplot lays out, only in a frame, which load can delay.
+                const frame = () => new Promise(requestAnimationFrame);
+                const drawn = () => frame().then(frame);
+                await drawn();
                 let last = performance.now();
                 const observer = new MutationObserver(() => { last = performance.now(); });
                 observer.observe(document.querySelector('.jp-Notebook') ?? document.body,
                                  {attributes: true, childList: true, subtree: true});
                 const limit = last + 30000;
-                while (performance.now() < Math.min(last + 450, limit))
-                    await new Promise(wake => setTimeout(wake, 50));
+                const left = () => Math.min(last + 450, limit) - performance.now();
+                while (left() > 0) {
+                    await new Promise(wake => setTimeout(wake, left()));
+                    if (left() < 1) await drawn();
+                }
                 observer.disconnect();
             }"""
         )

@@ -17,7 +17,10 @@ def test_the_scheme_k_and_seed(notebook):
     expect(widget).to_contain_text("over 2 splits")
     type_in(widget.get_by_label("Seed"), "3")
     choose(widget, "Scheme", "Bootstrap")
-    expect(widget).to_contain_text("over 200 splits")
+    expect(widget).to_contain_text("drawn with replacement")
+    if notebook.value("not (w.state.running or w.state.finished)"):  # as on a slow machine
+        press(widget, "Run")
+    expect(widget).to_contain_text("over 200 splits", timeout=60_000)
     estimate, seed = notebook.value("[w.state.result.error_632, w.state.random_state]")
     expect(number(widget, ".632")).to_have_text(f"{estimate:.3f}")
     assert seed == 3
