@@ -7,8 +7,9 @@ lab: .venv/installed  ## Open the course; ARGS go to `benchwidgets lab`
 	$(BIN)/benchwidgets lab $(ARGS)
 
 # The files keep their order, so that the browser tests of each process share one notebook.
+# One thread each, because the two processes would otherwise fight over the cores.
 test: .venv/installed-test  ## Run the tests; ARGS go to pytest
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

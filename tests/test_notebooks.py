@@ -7,6 +7,7 @@ import pytest
 
 from benchwidgets.exercises.course import EXERCISES
 from benchwidgets.exercises.course.results_file import results_csv
+from tests.sampling import slow_except
 from tools.build_notebooks import FOLDERS, NOTEBOOKS, SOURCES, from_source, run
 
 each_source = pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
@@ -92,8 +93,9 @@ def test_only_a_students_copy_offers_a_file_and_neither_shows_stale_progress(sou
     assert "benchwidgets-answers" not in solution
 
 
-@each_source
-def test_a_solution_passes_its_checks_and_bears_out_its_prose_offline(source):
+@pytest.mark.parametrize("number", slow_except(range(len(SOURCES)), 0, 3, 8, 11))
+def test_a_solution_passes_its_checks_and_bears_out_its_prose_offline(number):
+    source = SOURCES[number]
     notebook = from_source(source, "solution", verify=True)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(OFFLINE))
     run(notebook, "solution")

@@ -7,7 +7,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 "${PYTHON:-python3}" -m venv "$work/checker"
-"$work/checker/bin/pip" install --quiet jupyter-repo2docker
+"$work/checker/bin/pip" install --quiet --no-compile jupyter-repo2docker
 "$work/checker/bin/repo2docker" --no-build --Repo2Docker.default_buildpack=None . >"$work/Dockerfile" 2>&1 ||
     { cat "$work/Dockerfile"; exit 1; }
 for expected in binder/requirements.txt binder/postBuild "$(tr - = <binder/runtime.txt)"; do
@@ -20,9 +20,9 @@ export PATH="$work/binder/bin:$PATH"
 lock=$(echo "$work"/checker/lib/*/site-packages/repo2docker/buildpacks/conda/environment.py-"$(cut -d- -f2 binder/runtime.txt)"-linux-64.lock)
 sed -nE 's|.*/(.+)-([0-9.]+)-py[^-]*$|\1==\2|p' "$lock" | sed s/jupyterhub-base/jupyterhub/ >"$work/base.txt"
 grep -q '^notebook==' "$work/base.txt" || { echo "Cannot read the base image's versions in $lock"; exit 1; }
-pip install --quiet --constraint "$work/base.txt" \
+pip install --quiet --no-compile --constraint "$work/base.txt" \
     ipywidgets jupyter-offlinenotebook jupyter-resource-usage jupyterhub jupyterlab notebook
-pip install --quiet --requirement binder/requirements.txt
+pip install --quiet --no-compile --requirement binder/requirements.txt
 pip check
 binder/postBuild
 # Through a file, because `grep -q` closes a pipe at its first match and so fails the writer.

@@ -61,11 +61,11 @@ check_binder() {  # with every notebook; .ci/run tries the first
 }
 
 check_walks() {
-    .venv/bin/pytest -q -n 2 tests/widgets -k "random_walk or leave_nothing" --walks 4 --closings 100
+    .venv/bin/pytest -q --slow -n 2 tests/widgets -k "random_walk or leave_nothing" --walks 4 --closings 100
 }
 
 check_slow() {
-    .venv/bin/pytest -q --slow -m slow -k "not quarto and not test_screen" "${side_by_side[@]}"
+    .venv/bin/pytest -q --slow -m slow -k "not (quarto or test_screen or leave_nothing)" "${side_by_side[@]}"
 }
 
 check_screens() {  # long walks in the browser, under four hash seeds, two to each process

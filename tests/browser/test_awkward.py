@@ -3,12 +3,11 @@
 import pytest
 
 from tests.browser.screen import card, expect, number
+from tests.sampling import slow_except
 from tools.awkward.cases import CASES
 from tools.awkward.drawing import faults, resize, show
 
 pytestmark = pytest.mark.browser
-
-ALWAYS = ("rare_positives", "log_fpr_and_corners", "ten_models", "thirty_classes")
 
 
 @pytest.fixture(autouse=True)
@@ -18,9 +17,7 @@ def tidy_up(notebook):
     notebook.page.set_viewport_size({"width": 1400, "height": 1600})
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=() if name in ALWAYS else pytest.mark.slow) for name in CASES]
-)
+@pytest.mark.parametrize("name", slow_except(CASES, "log_fpr_and_corners", "ten_models"))
 def test_no_text_overlaps_is_clipped_or_is_shortened_into_another(notebook, name):
     widget = show(notebook, name)
     assert faults(widget) == []

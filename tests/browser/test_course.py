@@ -22,11 +22,8 @@ def cards(page, title):
     return page.locator(f".bw-exercise:has(> div > b:text-matches('^{title}'))")
 
 
-# Every notebook is also run without a browser, in tests/test_notebooks.py.
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(s.stem, marks=() if s.stem[:2] == "00" else pytest.mark.slow) for s in SOURCES],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [source.stem for source in SOURCES])
 def test_an_untouched_copy_runs_through_and_passes_nothing(browser, server, name):
     copy_course(server.folder / "course")
     n_exercises = sum(item.name[:2] == name[:2] for item in EXERCISES)

@@ -9,6 +9,7 @@ from sklearn.metrics import confusion_matrix
 import benchwidgets as bw
 from tests.browser.offline import counts, opened
 from tests.browser.screen import card, choose, expect, slider
+from tests.sampling import slow_except
 from tests.widgets.test_every_widget import WIDGETS
 
 pytestmark = pytest.mark.browser
@@ -32,12 +33,7 @@ TEXT = """widget => {
 }"""
 
 
-# One of each family is quick enough for every run.
-QUICK = {"ThresholdDashboard", "CVVisualizer", "MulticlassExplorer", "RiskExplorer"}
-KINDS = [
-    pytest.param(kind.__name__, marks=() if kind.__name__ in QUICK else pytest.mark.slow)
-    for kind in WIDGETS
-]
+KINDS = slow_except([kind.__name__ for kind in WIDGETS], "ThresholdDashboard", "RiskExplorer")
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.browser.screen import card, expect
 from tests.browser.walking import MODELS, SETUP, assert_as_if_fresh, step
+from tests.sampling import slow_except
 from tests.widgets.test_every_widget import WIDGETS
 from tools.browser import Notebook, jupyter
 
@@ -20,7 +21,7 @@ MADE = {kind.__name__: f"bw.{kind.__name__}.example()" for kind in WIDGETS} | {
     "line": "bw.RegressionExplorer.from_predictor(SCORES['age'][:30], SCORES['p'][:30])",
 }
 # Under 2 and 4, a set has tick_values before tick_labels.
-HASH_SEEDS = [2, 3, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 4))]
+HASH_SEEDS = slow_except([2, 3, 1, 4], 2, 3)
 # How ipywidgets turns down the rest of a drag, when the kernel has just replaced that slider.
 MOVED_AFTER_CLOSING = "no comm channel defined"
 
@@ -58,10 +59,9 @@ def walk(notebook, name, rounds, steps):
         assert "Something went wrong" not in widget.inner_text()
 
 
-@pytest.mark.parametrize("half", range(-(-len(MADE) // 2)))
-def test_a_short_walk(notebook, half):
-    """Two hash seeds share the widgets out between them."""
-    walk(notebook, [*MADE, *MADE][2 * half + notebook.hash_seed % 2], rounds=1, steps=10)
+def test_a_short_walk(notebook):
+    name = ("ThresholdDashboard", "RegressionExplorer")[notebook.hash_seed % 2]
+    walk(notebook, name, rounds=1, steps=10)
 
 
 @pytest.mark.slow

@@ -106,6 +106,7 @@ def test_mistakes_are_refused(kind):
         kind.from_state(state, show="nonsense")
 
 
+@pytest.mark.slow
 def test_closed_widgets_leave_nothing_behind(kind, request):
     state = kind.example().state
     gc.collect()
